@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.20)
+project(ridge VERSION 0.1.0 LANGUAGES C ASM)
+
+option(RIDGE_WERROR "Treat warnings as errors" OFF)
+option(RIDGE_SANITIZE "Build with ASan and UBSan, and without the engine" OFF)
+option(RIDGE_TESTS "Build the tests and benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${RIDGE_WERROR}>:-Werror>)
+include_directories(src)
+
+add_subdirectory(src/engine)
+
+if(RIDGE_TESTS)
+    enable_testing()
+    if(RIDGE_HAS_ENGINE)
+        add_subdirectory(tests/engine)
+        add_subdirectory(bench)
+    endif()
+endif()

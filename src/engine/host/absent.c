@@ -1,0 +1,35 @@
+/* Takes the place of run.c in a build without the engine. */
+#include "engine/host/run.h"
+
+#include <errno.h>
+
+const char *engine_refusal(void)
+{
+    return "this build of Ridge has no engine, which needs x86-64 and Zydis 4";
+}
+
+struct engine_run *engine_run_open(bool count_migrations)
+{
+    (void)count_migrations;
+    errno = ENOSYS;
+    return NULL;
+}
+
+void engine_run_exec(struct engine_run *run, const char *path, char *const argv[],
+                     char *const envp[])
+{
+    (void)run, (void)path, (void)argv, (void)envp;
+    errno = ENOSYS;
+}
+
+bool engine_run_read(struct engine_run *run, struct engine_thread **threads, size_t *count)
+{
+    (void)run, (void)threads, (void)count;
+    errno = ENOSYS;
+    return false;
+}
+
+void engine_run_close(struct engine_run *run)
+{
+    (void)run;
+}
