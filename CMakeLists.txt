@@ -15,10 +15,14 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${RIDGE_WERROR}>:-Werror>)
 include_directories(src)
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
 add_subdirectory(src/engine)
 
 if(RIDGE_TESTS)
     enable_testing()
+    add_subdirectory(tests/support)
     if(RIDGE_HAS_ENGINE)
         add_subdirectory(tests/engine)
         add_subdirectory(bench)
