@@ -1,0 +1,105 @@
+#include "engine/ledger/ledger.h"
+
+#include "engine/sys/chars.h"
+#include "engine/sys/kernel.h"
+
+struct record *ledger_new_record(struct ledger *ledger)
+{
+    uint32_t number = atomic_fetch_add(&ledger->record_count, 1) + 1;
+    if (number >= LEDGER_RECORDS - 1) {
+        number = LEDGER_RECORDS - 1;
+        ledger->record_count = number;
+        record_set_gap(&ledger->records[number], GAP_TOO_MANY_THREADS, "");
+    }
+    struct record *record = &ledger->records[number];
+    record->start_ns = kernel_clock_ns(CLOCK_MONOTONIC);
+    return record;
+}
+
+bool record_set_gap(struct record *record, enum gap gap, const char *program_path)
+{
+    if (record->gap != GAP_NONE)
+        return false;
+    chars_copy(record->gap_program, sizeof(record->gap_program), chars_base_name(program_path));
+    record->gap = gap;
+    return true;
+}
+
+void record_absorb(struct record *record, struct tally *tally)
+{
+    uint64_t sums[ENGINE_EVENT_COUNT] = {0};
+    tally_sum(tally, sums);
+    record->sequence++;
+    for (int event = 0; event < ENGINE_EVENT_COUNT; event++)
+        record->counts[event] += sums[event];
+    tally_zero(tally);
+    record->sequence++;
+}
+
+/* The program may close or count its descriptors, so the engine holds none. Given an old size of 0,
+ * mremap maps a shared file again, at any length; the part before the tally is then dropped. */
+struct tally *ledger_map_tally(struct ledger *ledger, uint32_t index, struct tally *place)
+{
+    uint64_t offset = ledger_tally_offset(index);
+    long start = KERNEL(mremap, ledger, 0, offset + sizeof(*place), MREMAP_MAYMOVE);
+    if (kernel_failed(start))
+        return NULL;
+    KERNEL(munmap, start, offset);
+    long tally = start + (long)offset;
+    if (!place)
+        return (struct tally *)tally;
+    if (kernel_failed(KERNEL(mremap, tally, sizeof(*place), sizeof(*place),
+                             MREMAP_MAYMOVE | MREMAP_FIXED, place))) {
+        KERNEL(munmap, tally, sizeof(*place));
+        return NULL;
+    }
+    return place;
+}
+
+struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct tally *place,
+                                 uint32_t *index)
+{
+    for (uint32_t i = 0; i < ledger->tally_capacity; i++) {
+        uint32_t none = 0;
+        if (ledger->claims[i].image != 0 ||
+            !atomic_compare_exchange_strong(&ledger->claims[i].image, &none, image))
+            continue;
+        struct tally *tally = ledger_map_tally(ledger, i, place);
+        if (!tally) {
+            ledger->claims[i].image = 0;
+            return NULL;
+        }
+        tally->counter_count = 0;
+        tally->mix_count = 0;
+        *index = i;
+        return tally;
+    }
+    return NULL;
+}
+
+void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tally)
+{
+    ledger->claims[index].record = 0;
+    KERNEL(madvise, tally, sizeof(*tally), MADV_REMOVE);
+    if (!kernel_failed(KERNEL(mmap, tally, sizeof(*tally), PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1)))
+        ledger->claims[index].image = 0;
+}
+
+void ledger_settle_image(struct ledger *ledger, uint32_t image)
+{
+    for (uint32_t i = 0; i < ledger->tally_capacity; i++) {
+        if (ledger->claims[i].image != image)
+            continue;
+        struct tally *tally = ledger_map_tally(ledger, i, NULL);
+        if (!tally)
+            continue;
+        uint32_t number = ledger->claims[i].record;
+        if (number != 0) {
+            record_absorb(&ledger->records[number], tally);
+            ledger->records[number].end_ns = kernel_clock_ns(CLOCK_MONOTONIC);
+        }
+        ledger_free_tally(ledger, i, tally);
+        KERNEL(munmap, tally, sizeof(*tally));
+    }
+}

@@ -1,0 +1,107 @@
+/* The ledger is the shared memory of one run: a sparse file that the measuring command owns and
+ * every process of the run maps. A record for each thread comes first, then the tallies. */
+#ifndef RIDGE_ENGINE_LEDGER_LEDGER_H
+#define RIDGE_ENGINE_LEDGER_LEDGER_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "engine/ledger/tally.h"
+
+#define LEDGER_RECORDS (1U << 18)
+#define LEDGER_TALLIES (1U << 14)
+
+/* Why a thread's counts are incomplete. host/gap.c has the words. */
+enum gap {
+    GAP_NONE,
+    GAP_PRIVILEGED,
+    GAP_32_BIT,
+    GAP_FOREIGN_FORMAT,
+    GAP_UNREADABLE,
+    GAP_OUT_OF_REACH,
+    GAP_LOAD_FAILED,
+    GAP_NO_MEMORY,
+    GAP_TOO_MANY_THREADS,
+    GAP_UNKNOWN_INSTRUCTION,
+    GAP_SINGLE_STEP,
+    GAP_SECCOMP,
+    GAP_TRACED,
+    GAP_SHADOW_STACK,
+    GAP_RESTARTABLE_SEQUENCES,
+    GAP_UNTRACKED_CODE,
+    GAP_UNUSUAL_CLONE,
+    GAP_ENGINE_FAULT,
+    GAP_KILLED_IN_ENGINE,
+    GAP_COUNT
+};
+
+/* A thread's counts are those here plus those in the tally that names this record. */
+struct record {
+    /* 0 until the thread exists. */
+    atomic_int pid;
+    atomic_int tid;
+    /* Odd while counts move here from a tally. */
+    atomic_uint sequence;
+    uint32_t gap;
+    char gap_program[32];
+    int64_t start_ns;
+    _Atomic int64_t end_ns;
+    int64_t usage[ENGINE_USAGE_COUNT];
+    _Atomic uint64_t counts[ENGINE_EVENT_COUNT];
+};
+
+struct tally_claim {
+    /* The address space that holds the tally, or 0 if it is free. */
+    atomic_uint image;
+    /* The number of the record that it counts for, or 0. */
+    atomic_uint record;
+};
+
+struct ledger {
+    /* The size of this struct, so that a loader from another build notices. */
+    alignas(4096) uint64_t size_bytes;
+    /* How a process with no descriptor opens this file, and how it knows that it has. */
+    char own_path[64];
+    uint64_t inode;
+    char loader_path[PATH_MAX];
+    char zydis_path[PATH_MAX];
+    bool count_migrations;
+    uint32_t tally_capacity;
+
+    atomic_uint image_count;
+    atomic_uint record_count;
+    struct tally_claim claims[LEDGER_TALLIES];
+    /* Number 0 means none. The last takes every thread past the limit. */
+    struct record records[LEDGER_RECORDS];
+};
+
+static inline uint64_t ledger_tally_offset(uint32_t index)
+{
+    return sizeof(struct ledger) + (uint64_t)index * sizeof(struct tally);
+}
+
+/* A record for a thread that is about to be created. */
+struct record *ledger_new_record(struct ledger *ledger);
+
+/* Keeps the first gap. Returns whether this was it. */
+bool record_set_gap(struct record *record, enum gap gap, const char *program_path);
+
+/* Moves the tally's counts into the record. One thread at a time may do so for a record. */
+void record_absorb(struct record *record, struct tally *tally);
+
+/* Maps a tally over the given place, or anywhere if that is NULL. Returns NULL on failure. */
+struct tally *ledger_map_tally(struct ledger *ledger, uint32_t index, struct tally *place);
+
+/* Claims a free tally and maps it likewise, empty. */
+struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct tally *place,
+                                 uint32_t *index);
+
+/* Frees a tally and its memory. Private memory takes its place, so a thread that still runs can do
+ * no harm to the next owner. */
+void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tally);
+
+/* Closes the books of an address space that exec has replaced. */
+void ledger_settle_image(struct ledger *ledger, uint32_t image);
+
+#endif

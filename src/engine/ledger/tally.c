@@ -1,0 +1,38 @@
+#include "engine/ledger/tally.h"
+
+#include <string.h>
+
+/* The program can write anywhere, so the reader trusts no index. */
+static uint32_t counters_in_use(const struct tally *tally)
+{
+    uint32_t count = tally->counter_count;
+    return count < TALLY_COUNTERS ? count : TALLY_COUNTERS;
+}
+
+void tally_sum(const struct tally *tally, uint64_t sums[ENGINE_EVENT_COUNT])
+{
+    uint32_t count = counters_in_use(tally);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t steps = tally->counters[i];
+        if (steps == 0)
+            continue;
+        const struct mix *mix = &tally->mixes[tally->mix_of_counter[i] % TALLY_MIXES];
+        for (int event = 0; event < ENGINE_EVENT_COUNT; event++)
+            sums[event] += steps * mix->events[event];
+    }
+}
+
+void tally_zero(struct tally *tally)
+{
+    memset((void *)tally->counters, 0, counters_in_use(tally) * sizeof(tally->counters[0]));
+}
+
+void tally_copy_meanings(struct tally *to, const struct tally *from)
+{
+    uint32_t count = counters_in_use(from);
+    memcpy(to->mix_of_counter, from->mix_of_counter, count * sizeof(to->mix_of_counter[0]));
+    memcpy(to->mixes, from->mixes, from->mix_count * sizeof(to->mixes[0]));
+    to->mix_count = from->mix_count;
+    to->counter_count = count;
+    tally_zero(to);
+}

@@ -1,0 +1,13 @@
+/* Decides what a thread does next, each time that it leaves the cache. */
+#ifndef RIDGE_ENGINE_RUNTIME_DISPATCH_H
+#define RIDGE_ENGINE_RUNTIME_DISPATCH_H
+
+#include "engine/runtime/thread.h"
+
+_Noreturn void dispatch(struct thread *thread);
+
+/* Gives up on the thread's process: it goes on natively from its context, and its counts get a gap.
+ */
+void abandon(struct thread *thread, enum gap gap);
+
+#endif

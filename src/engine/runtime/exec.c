@@ -1,0 +1,81 @@
+/* Follows the program through exec, by running the loader in its place. */
+#include <fcntl.h>
+
+#include "engine/runtime/exit.h"
+#include "engine/runtime/self_exe.h"
+#include "engine/runtime/syscalls.h"
+#include "engine/sys/user.h"
+
+/* The thread's record goes on in the new image, so the tally must stop counting for it. */
+static bool detach_tally(struct thread *thread)
+{
+    lock_take(&process.lock);
+    bool is_live = !thread->group->ended_by;
+    if (is_live) {
+        record_absorb(thread->record, &thread->cache.tally);
+        process.ledger->claims[thread->tally_index].record = 0;
+        exit_sample_siblings(thread);
+    }
+    lock_release(&process.lock);
+    return is_live;
+}
+
+static void reattach_tally(struct thread *thread)
+{
+    lock_take(&process.lock);
+    if (!thread->group->ended_by)
+        process.ledger->claims[thread->tally_index].record = record_number(thread->record);
+    lock_release(&process.lock);
+}
+
+/* Returns only on failure. */
+static long exec_loader(struct thread *thread)
+{
+    const struct launch *launch = &thread->launch;
+    if (!detach_tally(thread))
+        return SYSCALL_NOT_MADE;
+    long result = switch_syscall(thread, SYS_execve,
+                                 (uint64_t[6]){(uintptr_t)process.ledger->loader_path,
+                                               (uintptr_t)launch->argv, (uintptr_t)launch->envp});
+    reattach_tally(thread);
+    return result;
+}
+
+/* There is no later moment to say that the program ran natively, so say it now and take it back. */
+static long exec_natively(struct syscall *call, enum gap gap)
+{
+    struct thread *thread = call->thread;
+    bool is_new = record_set_gap(thread->record, gap, thread->launch.program_path);
+    long result = syscall_pass(call);
+    if (is_new && !thread->group->abandoned)
+        thread->record->gap = GAP_NONE;
+    return result;
+}
+
+long syscall_exec(struct syscall *call)
+{
+    struct thread *thread = call->thread;
+    bool has_directory = call->number == SYS_execveat;
+    uint64_t *arguments = &call->arguments[has_directory];
+    char path[PATH_MAX];
+    if (!user_read_string(path, arguments[0], sizeof(path)))
+        return syscall_pass(call);
+    struct exec_request request = {.directory_fd = has_directory ? (int)arguments[-1] : AT_FDCWD,
+                                   .path = path,
+                                   .argv = arguments[1],
+                                   .envp = arguments[2],
+                                   .flags = has_directory ? (int)arguments[3] : 0};
+    if (self_exe_is_named(path)) {
+        request.true_path = process.program_path;
+        arguments[0] = (uintptr_t)process.program_path;
+    }
+
+    enum gap gap =
+        launch_prepare(&thread->launch, process.ledger, &request, record_number(thread->record),
+                       thread->group == &process.group ? process.image : 0);
+    long result = gap == GAP_NONE ? exec_loader(thread) : 0;
+    launch_discard(&thread->launch);
+    if (result == SYSCALL_NOT_MADE)
+        return result;
+    return exec_natively(call, gap == GAP_NONE ? launch_gap_of_error((int)-result) : gap);
+}

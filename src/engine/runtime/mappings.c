@@ -1,0 +1,98 @@
+/* Keeps the table of code regions true as the program maps and unmaps. A call that touches code is
+ * made under the lock, so that the table changes in the order that the kernel's does. */
+#include "engine/launch/elf_file.h"
+#include "engine/runtime/dispatch.h"
+#include "engine/runtime/regions.h"
+#include "engine/runtime/syscalls.h"
+
+/* Takes the lock and returns true if the call may change what is executable. */
+static bool lock_if_code(uint64_t start, uint64_t length, bool makes_code)
+{
+    lock_take(&process.lock);
+    if (makes_code || (length > 0 && regions_overlap(start, start + length)))
+        return true;
+    lock_release(&process.lock);
+    return false;
+}
+
+static long finish(struct syscall *call, long result, uint64_t start, uint64_t length,
+                   enum region_kind kind)
+{
+    bool recorded = kernel_failed(result) || regions_set(start, page_up(start + length), kind);
+    lock_release(&process.lock);
+    if (!recorded)
+        abandon(call->thread, GAP_UNTRACKED_CODE);
+    return result;
+}
+
+/* With protection keys, memory can be executable and yet not readable, which the translator needs.
+ */
+static bool make_readable_if_code(uint64_t *protection)
+{
+    if (*protection & PROT_EXEC)
+        *protection |= PROT_READ;
+    return *protection & PROT_EXEC;
+}
+
+long syscall_mmap(struct syscall *call)
+{
+    uint64_t *arguments = call->arguments;
+    uint64_t flags = arguments[3];
+    bool is_code = make_readable_if_code(&arguments[2]);
+    if (is_code && !(flags & MAP_ANONYMOUS)) {
+        struct elf_file elf;
+        if (elf_read(&elf, (int)arguments[4]) == GAP_NONE && elf_has_restartable_sequences(&elf))
+            return syscall_abandon(call, GAP_RESTARTABLE_SEQUENCES);
+    }
+    if (!lock_if_code(arguments[0], flags & MAP_FIXED ? arguments[1] : 0, is_code))
+        return syscall_pass(call);
+
+    bool is_stable =
+        (flags & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE && !(arguments[2] & PROT_WRITE);
+    long result = syscall_pass(call);
+    return finish(call, result, result, arguments[1],
+                  !is_code ? REGION_NONE : (is_stable ? REGION_STABLE : REGION_VOLATILE));
+}
+
+long syscall_munmap(struct syscall *call)
+{
+    if (!lock_if_code(call->arguments[0], call->arguments[1], false))
+        return syscall_pass(call);
+    return finish(call, syscall_pass(call), call->arguments[0], call->arguments[1], REGION_NONE);
+}
+
+/* Memory that becomes executable this way may be shared with a writable mapping: it is volatile. */
+long syscall_mprotect(struct syscall *call)
+{
+    uint64_t start = call->arguments[0];
+    uint64_t length = call->arguments[1];
+    bool is_code = make_readable_if_code(&call->arguments[2]);
+    if (call->arguments[2] & PROT_GROWSDOWN) {
+        uint64_t reach = regions_stack_reach();
+        start -= reach;
+        length += reach;
+    }
+    if (!lock_if_code(start, length, is_code))
+        return syscall_pass(call);
+
+    enum region_kind old = regions_kind(start, start + length);
+    bool is_same = is_code && (old == REGION_VOLATILE ||
+                               (old == REGION_STABLE && !(call->arguments[2] & PROT_WRITE)));
+    return finish(call, syscall_pass(call), start, is_same ? 0 : length,
+                  is_code ? REGION_VOLATILE : REGION_NONE);
+}
+
+long syscall_mremap(struct syscall *call)
+{
+    const uint64_t *arguments = call->arguments;
+    uint64_t old = arguments[0];
+    if (!lock_if_code(old, arguments[1] ? arguments[1] : 1, false) &&
+        !lock_if_code(arguments[4], arguments[3] & MREMAP_FIXED ? arguments[2] : 0, false))
+        return syscall_pass(call);
+
+    bool is_code = regions_overlap(old, old + 1);
+    long result = syscall_pass(call);
+    if (!kernel_failed(result) && !(arguments[3] & MREMAP_DONTUNMAP))
+        regions_set(old, page_up(old + arguments[1]), REGION_NONE);
+    return finish(call, result, result, arguments[2], is_code ? REGION_VOLATILE : REGION_NONE);
+}

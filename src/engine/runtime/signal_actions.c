@@ -1,0 +1,120 @@
+/* Keeps the program's signal actions, and gives the kernel the engine's in their place. */
+#include <errno.h>
+
+#include "engine/runtime/signals.h"
+#include "engine/runtime/syscalls.h"
+#include "engine/sys/user.h"
+
+#define DEFAULT_HANDLER ((uintptr_t)SIG_DFL)
+#define IGNORING_HANDLER ((uintptr_t)SIG_IGN)
+
+#define ACTION_RESTORER 0x04000000U
+#define ACTION_EXPOSE_TAG_BITS 0x800U
+/* The flags that change what the kernel does before a handler runs. */
+#define KERNEL_SIDE_FLAGS (SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT)
+#define KNOWN_FLAGS                                                                                \
+    (KERNEL_SIDE_FLAGS | SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESETHAND | ACTION_RESTORER |   \
+     ACTION_EXPOSE_TAG_BITS)
+#define UNCATCHABLE (signal_bit(SIGKILL) | signal_bit(SIGSTOP))
+
+bool signals_default_is_fatal(int number)
+{
+    return !(signal_bit(number) &
+             (signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) |
+              signal_bit(SIGWINCH) | signal_bit(SIGSTOP) | signal_bit(SIGTSTP) |
+              signal_bit(SIGTTIN) | signal_bit(SIGTTOU)));
+}
+
+static long set_in_kernel(int number, const struct signal_action *action)
+{
+    return KERNEL(rt_sigaction, number, action, NULL, sizeof(action->mask));
+}
+
+/* A signal that will kill is caught too, to count the last block exactly and close the books. The
+ * first process of a PID namespace is spared such signals only as long as it does not catch them.
+ */
+static long install(const struct task_group *group, int number, const struct signal_action *action)
+{
+    if (action->handler == IGNORING_HANDLER ||
+        (action->handler == DEFAULT_HANDLER &&
+         (!signals_default_is_fatal(number) || group->pid == 1)))
+        return set_in_kernel(number, action);
+    return set_in_kernel(number, &(struct signal_action){
+                                     .handler = (uintptr_t)signals_catch,
+                                     .flags = SA_SIGINFO | SA_ONSTACK | ACTION_RESTORER |
+                                              (action->flags & KERNEL_SIDE_FLAGS),
+                                     .restorer = (uintptr_t)switch_signal_restorer,
+                                     .mask = ALL_SIGNALS,
+                                 });
+}
+
+void signals_take_over(struct task_group *group)
+{
+    for (int number = 1; number <= SIGNAL_COUNT; number++) {
+        KERNEL(rt_sigaction, number, NULL, &group->actions[number], sizeof(uint64_t));
+        /* To set an action that ignores, even the same one, discards a pending signal. */
+        if (group->actions[number].handler == DEFAULT_HANDLER && signals_default_is_fatal(number))
+            install(group, number, &group->actions[number]);
+    }
+}
+
+void signals_hand_back(const struct task_group *group)
+{
+    for (int number = 1; number <= SIGNAL_COUNT; number++) {
+        const struct signal_action *action = &group->actions[number];
+        if (action->handler != IGNORING_HANDLER &&
+            (action->handler != DEFAULT_HANDLER || signals_default_is_fatal(number)))
+            set_in_kernel(number, action);
+    }
+}
+
+void signals_stop_catching(int number)
+{
+    set_in_kernel(number, &(struct signal_action){.handler = DEFAULT_HANDLER});
+}
+
+struct signal_action signals_consume_action(struct task_group *group, int number)
+{
+    lock_take(&process.lock);
+    struct signal_action *kept = &group->actions[number];
+    struct signal_action action = *kept;
+    if ((action.flags & SA_RESETHAND) && action.handler > IGNORING_HANDLER) {
+        kept->handler = DEFAULT_HANDLER;
+        if (group->abandoned)
+            set_in_kernel(number, kept);
+        else
+            install(group, number, kept);
+    }
+    lock_release(&process.lock);
+    return action;
+}
+
+long syscall_sigaction(struct syscall *call)
+{
+    struct task_group *group = call->thread->group;
+    int number = (int)call->arguments[0];
+    uint64_t new_address = call->arguments[1];
+    uint64_t old_address = call->arguments[2];
+    struct signal_action action = {0};
+    if (number < 1 || number > SIGNAL_COUNT || (signal_bit(number) & UNCATCHABLE) ||
+        call->arguments[3] != sizeof(action.mask) ||
+        (new_address && !user_read(&action, new_address, sizeof(action))))
+        return syscall_pass(call);
+    action.flags &= KNOWN_FLAGS;
+    action.mask &= ~UNCATCHABLE;
+
+    /* A signal that came before this call must meet the old action. */
+    uint64_t mask = 0;
+    if (!signals_block(call->thread, &mask))
+        return SYSCALL_NOT_MADE;
+    lock_take(&process.lock);
+    struct signal_action old = group->actions[number];
+    long result = group->abandoned ? SYSCALL_NOT_MADE : 0;
+    if (result == 0 && new_address && (result = install(group, number, &action)) == 0)
+        group->actions[number] = action;
+    lock_release(&process.lock);
+    signals_set_mask(mask);
+    if (result == 0 && old_address && !user_write(old_address, &old, sizeof(old)))
+        return -EFAULT;
+    return result;
+}

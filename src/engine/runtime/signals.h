@@ -1,0 +1,64 @@
+/* The kernel delivers signals to the engine, on the engine's own stack. The engine finds the
+ * program's exact state, and builds the frame that the kernel would have built for it. The signal
+ * mask is the program's own, except while one signal is pending. */
+#ifndef RIDGE_ENGINE_RUNTIME_SIGNALS_H
+#define RIDGE_ENGINE_RUNTIME_SIGNALS_H
+
+#include "engine/runtime/thread.h"
+
+#define FLAG_TRAP UINT64_C(0x100)
+#define ALL_SIGNALS UINT64_MAX
+
+/* The kernel's ucontext, whose signal mask is shorter than libc's. */
+struct kernel_context {
+    uint64_t flags;
+    uint64_t link;
+    stack_t stack;
+    mcontext_t machine;
+    uint64_t mask;
+};
+
+static inline uint64_t signal_bit(int number)
+{
+    return UINT64_C(1) << (number - 1);
+}
+
+/* signal_actions.c. Adopts the actions that the kernel has, in a group with one thread. */
+void signals_take_over(struct task_group *group);
+/* Gives the kernel the program's actions. Needs the lock. */
+void signals_hand_back(const struct task_group *group);
+/* The action for a signal that is being delivered. */
+struct signal_action signals_consume_action(struct task_group *group, int number);
+bool signals_default_is_fatal(int number);
+/* Sets the default action with the kernel. */
+void signals_stop_catching(int number);
+
+/* signal_catch.c */
+void signals_catch(int number, siginfo_t *info, struct kernel_context *interrupted);
+/* Blocks all signals and stores the old mask, unless a signal is pending. */
+bool signals_block(struct thread *thread, uint64_t *old_mask);
+void signals_set_mask(uint64_t mask);
+/* The fault for a jump to memory that is not executable. */
+void signals_raise_fetch_fault(struct thread *thread, uint64_t address);
+void signals_read_registers(struct context *context, const mcontext_t *machine);
+void signals_write_registers(mcontext_t *machine, const struct context *context);
+/* Changes a context so that the kernel's return to it calls dispatch. */
+void signals_resume_in_dispatch(struct thread *thread, mcontext_t *machine);
+
+/* signal_frame.c: acts on the pending signal. */
+void signals_deliver(struct thread *thread);
+/* Ends the process by a signal, as its default action would. */
+_Noreturn void signals_die(struct thread *thread, const siginfo_t *info);
+
+/* signal_stack.c */
+stack_t signals_engine_stack(struct thread *thread);
+void signals_use_engine_stack(struct thread *thread);
+void signals_use_program_stack(struct thread *thread);
+/* sigaltstack, for the program's current stack pointer. */
+long signals_change_stack(struct thread *thread, const stack_t *stack);
+/* Where the frame for an action ends. */
+uint64_t signals_frame_top(struct thread *thread, const struct signal_action *action);
+/* Returns false if the frame overflows its stack. */
+bool signals_occupy_stack(struct thread *thread, uint64_t bottom, uint64_t top);
+
+#endif

@@ -1,0 +1,43 @@
+/* The routines of switch.S. */
+#ifndef RIDGE_ENGINE_RUNTIME_SWITCH_H
+#define RIDGE_ENGINE_RUNTIME_SWITCH_H
+
+/* No system call returns this: it is the kernel's own ERESTARTSYS. */
+#define SYSCALL_NOT_MADE (-512)
+
+#ifndef __ASSEMBLER__
+
+#include "engine/runtime/thread.h"
+
+/* Where the cache is left to. Saves the context and calls dispatch on a fresh engine stack. */
+void switch_leave_cache(void);
+
+/* Calls dispatch on a fresh engine stack. */
+_Noreturn void switch_to_dispatch(struct thread *thread);
+
+/* Loads the context and jumps to the gate's next, or goes to dispatch if a signal is pending. A
+ * signal that comes before switch_enter_end, or in the trampoline, must restart it. */
+_Noreturn void switch_enter(struct thread *thread);
+extern const char switch_enter_end[];
+
+/* Makes a system call, or returns SYSCALL_NOT_MADE if a signal is pending. A signal that comes up
+ * to and at switch_syscall_instruction must go on at switch_syscall_refused. That closes the gap
+ * between the test and the call, and catches the calls that the kernel means to restart. */
+long switch_syscall(struct thread *thread, long number, const uint64_t arguments[6]);
+extern const char switch_syscall_instruction[];
+extern const char switch_syscall_refused[];
+
+/* Makes a call that creates a task. The child stores its stack pointer in its context, if it was
+ * given one, and calls begin on its engine stack. */
+long switch_clone(struct thread *child, long number, const uint64_t arguments[6],
+                  void (*begin)(struct thread *));
+
+/* Sets the flag and ends the thread, using no stack between the two. */
+_Noreturn void switch_exit(atomic_int *flag, long status);
+
+/* rt_sigreturn for a struct kernel_context. */
+_Noreturn void switch_sigreturn(const void *context);
+void switch_signal_restorer(void);
+
+#endif
+#endif

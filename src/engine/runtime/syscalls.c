@@ -1,0 +1,118 @@
+#include "engine/runtime/syscalls.h"
+
+#include <linux/seccomp.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/shm.h>
+
+#include "engine/runtime/dispatch.h"
+
+/* Newer than the oldest headers that Ridge builds with. */
+#define ARCH_SHADOW_STACK_ENABLE 0x5001
+
+long syscall_pass(struct syscall *call)
+{
+    return switch_syscall(call->thread, call->number, call->arguments);
+}
+
+long syscall_abandon(struct syscall *call, enum gap gap)
+{
+    abandon(call->thread, gap);
+    return SYSCALL_NOT_MADE;
+}
+
+/* The calls after which the engine could not go on without changing the program. */
+static enum gap obstacle(const struct syscall *call)
+{
+    const uint64_t *arguments = call->arguments;
+    uint32_t first = arguments[0];
+    switch (call->number) {
+    /* A filter would judge the engine's calls too. Without one, the call only probes for support.
+     */
+    case SYS_seccomp:
+        return (first == SECCOMP_SET_MODE_STRICT && arguments[1] == 0) ||
+                       (first == SECCOMP_SET_MODE_FILTER && arguments[2] != 0)
+                   ? GAP_SECCOMP
+                   : GAP_NONE;
+    case SYS_prctl:
+        return (first == PR_SET_SECCOMP && (arguments[1] == SECCOMP_MODE_STRICT || arguments[2])) ||
+                       (first == PR_SET_SYSCALL_USER_DISPATCH && arguments[1] != 0)
+                   ? GAP_SECCOMP
+                   : GAP_NONE;
+    case SYS_ptrace:
+        return arguments[0] == PTRACE_TRACEME ? GAP_TRACED : GAP_NONE;
+    case SYS_arch_prctl:
+        return first == ARCH_SHADOW_STACK_ENABLE ? GAP_SHADOW_STACK : GAP_NONE;
+    case SYS_personality:
+        return first != UINT32_MAX && (first & READ_IMPLIES_EXEC) ? GAP_UNTRACKED_CODE : GAP_NONE;
+    case SYS_shmat:
+        return arguments[2] & SHM_EXEC ? GAP_UNTRACKED_CODE : GAP_NONE;
+    default:
+        return GAP_NONE;
+    }
+}
+
+static syscall_handler *const handlers[] = {
+    [SYS_mmap] = syscall_mmap,
+    [SYS_munmap] = syscall_munmap,
+    [SYS_mprotect] = syscall_mprotect,
+    [SYS_pkey_mprotect] = syscall_mprotect,
+    [SYS_mremap] = syscall_mremap,
+
+    [SYS_clone] = syscall_clone,
+    [SYS_clone3] = syscall_clone,
+    [SYS_fork] = syscall_clone,
+    [SYS_vfork] = syscall_clone,
+    [SYS_execve] = syscall_exec,
+    [SYS_execveat] = syscall_exec,
+    [SYS_exit] = syscall_exit,
+    [SYS_exit_group] = syscall_exit_group,
+
+    [SYS_readlink] = syscall_readlink,
+    [SYS_readlinkat] = syscall_readlink,
+    [SYS_open] = syscall_with_path,
+    [SYS_openat] = syscall_with_path,
+    [SYS_stat] = syscall_with_path,
+    [SYS_newfstatat] = syscall_with_path,
+    [SYS_statx] = syscall_with_path,
+
+    [SYS_rt_sigaction] = syscall_sigaction,
+    [SYS_sigaltstack] = syscall_sigaltstack,
+    [SYS_rt_sigreturn] = syscall_sigreturn,
+    [SYS_rt_sigsuspend] = syscall_with_mask,
+    [SYS_ppoll] = syscall_with_mask,
+    [SYS_pselect6] = syscall_with_mask,
+    [SYS_epoll_pwait] = syscall_with_mask,
+    [SYS_epoll_pwait2] = syscall_with_mask,
+    [SYS_io_pgetevents] = syscall_with_mask,
+};
+
+static long make(struct syscall *call)
+{
+    if (call->thread->group->abandoned)
+        return SYSCALL_NOT_MADE;
+    enum gap gap = obstacle(call);
+    if (gap != GAP_NONE)
+        return syscall_abandon(call, gap);
+    if ((unsigned long)call->number < LENGTH_OF(handlers) && handlers[call->number])
+        return handlers[call->number](call);
+    return syscall_pass(call);
+}
+
+void syscalls_handle(struct thread *thread)
+{
+    struct context *context = context_of(thread);
+    uint64_t *gpr = context->gpr;
+    struct syscall call = {
+        thread, (int32_t)gpr[RAX], {gpr[RDI], gpr[RSI], gpr[RDX], gpr[R10], gpr[R8], gpr[R9]}};
+    gpr[RCX] = context->pc;
+    gpr[R11] = context->flags;
+    long result = make(&call);
+    if (result == SYSCALL_NOT_MADE) {
+        context->pc -= SYSCALL_BYTES;
+        thread->record->counts[ENGINE_INSTRUCTIONS]--;
+    } else {
+        gpr[RAX] = result;
+    }
+}

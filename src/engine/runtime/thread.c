@@ -1,0 +1,97 @@
+#include "engine/runtime/thread.h"
+
+#include "engine/runtime/dispatch.h"
+#include "engine/runtime/regions.h"
+#include "engine/runtime/signals.h"
+#include "engine/runtime/switch.h"
+
+struct process process;
+
+static struct thread *create(void)
+{
+    struct thread *thread = kernel_allocate(sizeof(*thread));
+    if (!thread)
+        return NULL;
+    /* The arrays are sparse: a huge page for each would cost megabytes a thread. */
+    KERNEL(madvise, thread, sizeof(*thread), MADV_NOHUGEPAGE);
+    KERNEL(madvise, thread, sizeof(*thread), MADV_DONTDUMP);
+    KERNEL(mprotect, thread->guard_page, sizeof(thread->guard_page), PROT_NONE);
+    if (!cache_init(&thread->cache, switch_leave_cache) ||
+        !ledger_claim_tally(process.ledger, process.image, &thread->cache.tally,
+                            &thread->tally_index)) {
+        KERNEL(munmap, thread, sizeof(*thread));
+        return NULL;
+    }
+    thread->cache.gate.stack_top = (uintptr_t)(thread->stack + sizeof(thread->stack));
+    thread->seen_changes = regions_change_count();
+    thread->next = process.threads;
+    process.threads = thread;
+    return thread;
+}
+
+struct thread *thread_acquire(struct task_group *group, struct record *record)
+{
+    lock_take(&process.lock);
+    struct thread *thread = process.threads;
+    while (thread && !thread->is_free)
+        thread = thread->next;
+    if (!thread)
+        thread = create();
+    if (thread) {
+        thread->is_free = false;
+        thread->group = group;
+        thread->record = record;
+        thread->tid = 0;
+        thread->cache.gate.exit = 0;
+        thread->cache.gate.signal_pending = false;
+        thread->alternate_stack = (stack_t){.ss_flags = SS_DISABLE};
+        process.ledger->claims[thread->tally_index].record = record_number(record);
+    }
+    lock_release(&process.lock);
+    return thread;
+}
+
+void thread_release(struct thread *thread)
+{
+    lock_take(&process.lock);
+    /* A vfork child that was killed leaves its counts in the tally. */
+    if (!process.group.ended_by) {
+        struct tally_claim *claim = &process.ledger->claims[thread->tally_index];
+        if (claim->record != 0)
+            record_absorb(thread->record, &thread->cache.tally);
+        claim->record = 0;
+        thread->is_free = true;
+    }
+    lock_release(&process.lock);
+}
+
+void thread_keep_only(struct thread *thread)
+{
+    for (struct thread *other = process.threads, *next; other; other = next) {
+        next = other->next;
+        if (other != thread)
+            KERNEL(munmap, other, sizeof(*other));
+    }
+    thread->next = NULL;
+    process.threads = thread;
+}
+
+void thread_flush(struct thread *thread)
+{
+    lock_take(&process.lock);
+    record_absorb(thread->record, &thread->cache.tally);
+    cache_flush(&thread->cache);
+    lock_release(&process.lock);
+}
+
+void thread_begin(struct thread *thread)
+{
+    struct record *record = thread->record;
+    thread->tid = (int)KERNEL(gettid);
+    /* The parent's numbers are better: they hold outside a new PID namespace. */
+    atomic_compare_exchange_strong(&record->pid, &(int){0}, thread->group->pid);
+    atomic_compare_exchange_strong(&record->tid, &(int){0}, thread->tid);
+    signals_use_engine_stack(thread);
+    signals_set_mask(thread->birth_mask);
+    dispatch(thread);
+}

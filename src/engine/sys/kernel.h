@@ -1,0 +1,65 @@
+/* Raw system calls. They return -errno and touch neither errno nor any other state of libc. */
+#ifndef RIDGE_ENGINE_SYS_KERNEL_H
+#define RIDGE_ENGINE_SYS_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#define PAGE_BYTES UINT64_C(4096)
+#define KIB (UINT64_C(1) << 10)
+#define MIB (UINT64_C(1) << 20)
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline long kernel_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    long result;
+    __asm__ volatile("syscall"
+                     : "=a"(result)
+                     : "a"(number), "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return result;
+}
+
+/* KERNEL(close, fd): arguments left out are 0. */
+#define KERNEL(...) KERNEL_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define KERNEL_PADDED(name, a, b, c, d, e, f, ...)                                                 \
+    kernel_call(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+static inline bool kernel_failed(long result)
+{
+    return (unsigned long)result > -4096UL;
+}
+
+static inline uint64_t page_down(uint64_t address)
+{
+    return address & ~(PAGE_BYTES - 1);
+}
+
+static inline uint64_t page_up(uint64_t address)
+{
+    return page_down(address + PAGE_BYTES - 1);
+}
+
+/* Zeroed memory that costs nothing until it is touched, or NULL. */
+static inline void *kernel_allocate(size_t size_bytes)
+{
+    long address = KERNEL(mmap, 0, size_bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    return kernel_failed(address) ? NULL : (void *)address;
+}
+
+/* Returns -1 on failure. */
+static inline int64_t kernel_clock_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    return KERNEL(clock_gettime, clock, &now) ? -1 : now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#endif

@@ -1,0 +1,71 @@
+#include "engine/translate/builder.h"
+
+void builder_begin(struct builder *builder, struct cache *cache, uint64_t pc)
+{
+    uint32_t number = cache->block_count++;
+    uint32_t start = cache->hot.at - cache->hot_code;
+    cache->blocks[number] = (struct block){.pc = pc,
+                                           .start = start,
+                                           .entry = start,
+                                           .first_step = cache->step_count,
+                                           .first_mark = cache->mark_count,
+                                           .original = number};
+    *builder = (struct builder){.cache = cache,
+                                .out = &cache->hot,
+                                .slots = &cache->gate.slots,
+                                .block = &cache->blocks[number]};
+    builder_mark(builder);
+}
+
+void builder_add_step(struct builder *builder, uint64_t pc, struct instruction_mix mix)
+{
+    struct cache *cache = builder->cache;
+    cache->steps[cache->step_count++] = (struct step){(int32_t)(pc - builder->block->pc), mix};
+}
+
+void builder_mark(struct builder *builder)
+{
+    struct cache *cache = builder->cache;
+    uint32_t offset = builder->out->at - &cache->hot_code[builder->block->start];
+    if (cache->mark_count > builder->block->first_mark &&
+        cache->marks[cache->mark_count - 1].offset == offset)
+        cache->mark_count--;
+    cache->marks[cache->mark_count++] =
+        (struct mark){offset, builder->step, builder->stance, builder->base_gpr};
+}
+
+void builder_advance(struct builder *builder)
+{
+    builder->step++;
+    builder_mark(builder);
+}
+
+void builder_gain(struct builder *builder, unsigned stance)
+{
+    builder->stance |= stance;
+    builder_mark(builder);
+}
+
+void builder_lose(struct builder *builder, unsigned stance)
+{
+    builder->stance &= ~stance;
+    builder_mark(builder);
+}
+
+void builder_borrow(struct builder *builder, unsigned registers)
+{
+    if (registers & STANCE_RCX)
+        emit_store(builder->out, &builder->slots->rcx, RCX);
+    if (registers & STANCE_RAX)
+        emit_store(builder->out, &builder->slots->rax, RAX);
+    builder_gain(builder, registers);
+}
+
+void builder_return(struct builder *builder, unsigned registers)
+{
+    if (registers & STANCE_RAX)
+        emit_load(builder->out, RAX, &builder->slots->rax);
+    if (registers & STANCE_RCX)
+        emit_load(builder->out, RCX, &builder->slots->rcx);
+    builder_lose(builder, registers);
+}

@@ -1,0 +1,71 @@
+/* The state of one block while its code is written, and the parts that write it.
+ *
+ * The rule for all of them: after any instruction that changes which steps are done, or which of
+ * the program's registers are elsewhere, update step and stance and call builder_mark. */
+#ifndef RIDGE_ENGINE_TRANSLATE_BUILDER_H
+#define RIDGE_ENGINE_TRANSLATE_BUILDER_H
+
+#include "engine/translate/scan.h"
+
+struct builder {
+    struct cache *cache;
+    struct emitter *out;
+    struct slots *slots;
+    struct block *block;
+    unsigned step;
+    unsigned stance;
+    enum gpr base_gpr;
+};
+
+/* builder.c */
+void builder_begin(struct builder *builder, struct cache *cache, uint64_t pc);
+void builder_add_step(struct builder *builder, uint64_t pc, struct instruction_mix mix);
+void builder_mark(struct builder *builder);
+/* Marks the current step as done. */
+void builder_advance(struct builder *builder);
+/* Marks a change of stance. */
+void builder_gain(struct builder *builder, unsigned stance);
+void builder_lose(struct builder *builder, unsigned stance);
+/* Saves or restores rax, rcx or both, named by their stance. */
+void builder_borrow(struct builder *builder, unsigned registers);
+void builder_return(struct builder *builder, unsigned registers);
+
+/* operand.c: copies an instruction that does not branch, and advances. */
+void write_copy(struct builder *builder, const struct instruction *instruction);
+/* Loads the target of an indirect jump or call into rcx. */
+void write_target_load(struct builder *builder, const struct instruction *instruction);
+
+/* counter.c: where and how a block counts itself most cheaply. */
+struct counter_plan {
+    enum counter_method {
+        COUNT_BY_ADD,
+        COUNT_BY_INC,
+        COUNT_IN_DEAD_GPR,
+        COUNT_IN_LOOKUP,
+        COUNT_IN_BORROWED_GPR
+    } method;
+    /* The counter goes before this instruction. */
+    unsigned position;
+    enum gpr gpr;
+    volatile uint64_t *counter;
+};
+struct counter_plan plan_counter(struct cache *cache, const struct scan *scan);
+void write_counter(struct builder *builder, const struct counter_plan *plan);
+/* Copies a repeated string instruction, counts its elements, and advances. */
+void write_repeated(struct builder *builder, const struct instruction *instruction);
+
+/* branch.c: these end a block. */
+void write_direct_exit(struct builder *builder, uint64_t pc);
+void write_conditional(struct builder *builder, const struct instruction *instruction);
+void write_counted_branch(struct builder *builder, const struct instruction *instruction);
+void write_indirect(struct builder *builder, const struct instruction *instruction,
+                    const struct counter_plan *plan);
+/* Pushes the address that a call has in the program, and advances. */
+void write_return_address(struct builder *builder, const struct instruction *instruction);
+/* Starts a block with the check by which indirect branches reach it. */
+void write_landing(struct builder *builder);
+
+/* guard.c: leaves the cache if the block's source has changed. */
+void write_guard(struct builder *builder, const struct scan *scan);
+
+#endif

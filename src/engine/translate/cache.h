@@ -1,0 +1,159 @@
+/* A code cache belongs to one thread at a time. So its code is patched with no lock, reaches its
+ * slots and counters relative to rip, and needs no segment register. */
+#ifndef RIDGE_ENGINE_TRANSLATE_CACHE_H
+#define RIDGE_ENGINE_TRANSLATE_CACHE_H
+
+#include "engine/sys/kernel.h"
+#include "engine/translate/decode.h"
+#include "engine/translate/emit.h"
+
+#define CACHE_HOT_BYTES (24 * MIB)
+#define CACHE_COLD_BYTES (12 * MIB)
+#define CACHE_BLOCKS (1U << 18)
+#define CACHE_STEPS (1U << 20)
+#define CACHE_MARKS (1U << 21)
+#define CACHE_BUCKETS (1U << 16)
+
+#define BLOCK_MAX_INSTRUCTIONS 100
+#define BLOCK_MAX_BYTES (1U << 14)
+
+/* How the machine's state at a place in the cache differs from the program's. */
+enum stance {
+    /* The block's counter has taken this execution. */
+    STANCE_COUNTED = 1 << 0,
+    /* The program's value of each of these is in struct slots. */
+    STANCE_RAX = 1 << 1,
+    STANCE_RCX = 1 << 2,
+    STANCE_BASE = 1 << 3,
+    STANCE_FLAGS = 1 << 4,
+    STANCE_TARGET = 1 << 5,
+    /* The elements of this step's or the last one's repetition are not in their counter yet. */
+    STANCE_REPEATING = 1 << 6
+};
+
+/* Holds from its offset in a block up to the next mark. With the marks, a signal can be delivered
+ * at any byte of the cache. */
+struct mark {
+    uint32_t offset : 14;
+    /* How many of the block's steps are done. */
+    uint32_t step : 7;
+    uint32_t stance : 7;
+    uint32_t base_gpr : 4;
+};
+
+/* One instruction of a block, or after the last, a place where the block goes on. */
+struct step {
+    int32_t pc_offset;
+    struct instruction_mix mix;
+};
+
+/* Instructions that run together or not at all, bar signals, and so share a counter. A block goes
+ * on through direct jumps and calls. */
+struct block {
+    uint64_t pc;
+    /* Offsets in the hot code. Padding or the check of an indirect branch comes before the entry.
+     */
+    uint32_t start;
+    uint32_t entry;
+    uint32_t first_step;
+    uint32_t first_mark;
+    /* The program's bytes that it was made from lie within these offsets from pc. */
+    int32_t source_start;
+    int32_t source_end;
+    /* Block numbers; 0 is none. */
+    uint32_t next_in_bucket;
+    /* The first translation of this pc. All retired ones jump to it, and it to the current one, so
+     * code that is rewritten often builds no chain of jumps. */
+    uint32_t original;
+    bool retired;
+};
+
+enum exit_kind {
+    EXIT_BRANCH,
+    EXIT_BACKWARD_BRANCH,
+    EXIT_LOOKUP_MISS,
+    EXIT_SYSCALL,
+    /* The program has rewritten the block. */
+    EXIT_STALE
+};
+
+/* Lies in the cold code, before the stub that leaves the cache. */
+struct exit {
+    /* Where the program goes on. */
+    uint64_t pc;
+    /* For a branch, the offset of its displacement in the hot code. For EXIT_STALE, the block. */
+    uint32_t origin;
+    uint8_t kind;
+    uint8_t stance;
+};
+
+struct cache {
+    /* Not executable, and apart from the code: a store near running code stalls the CPU. */
+    alignas(4096) struct gate gate;
+    /* Called with the gate in rax, and the program's rax already in it. */
+    uint64_t leave_routine;
+
+    struct emitter hot;
+    struct emitter cold;
+    const uint8_t *trampoline_end;
+    const uint8_t *leave_stub;
+    const uint8_t *miss_stub;
+    uint32_t block_count;
+    uint32_t step_count;
+    uint32_t mark_count;
+
+    /* By the low bits of an indirect branch's target: the code that checks for the newest such
+     * target, as an offset from miss_stub. So a page of zeros is a page of misses. */
+    alignas(4096) int32_t lookup[CACHE_BUCKETS];
+    uint32_t buckets[CACHE_BUCKETS];
+    /* An open-addressed index of the tally's mixes, each plus one. */
+    uint16_t mix_index[2 * TALLY_MIXES];
+
+    struct tally tally;
+    struct block blocks[CACHE_BLOCKS];
+    struct step steps[CACHE_STEPS];
+    struct mark marks[CACHE_MARKS];
+
+    alignas(4096) uint8_t hot_code[CACHE_HOT_BYTES];
+    uint8_t cold_code[CACHE_COLD_BYTES];
+};
+
+/* Prepares a cache in zeroed memory. The caller maps its tally. */
+bool cache_init(struct cache *cache, void (*leave_routine)(void));
+
+/* Forgets all code and counters. */
+void cache_flush(struct cache *cache);
+
+/* Whether this many more blocks are sure to fit. */
+bool cache_has_room(const struct cache *cache, unsigned blocks);
+
+/* The current translation of pc, or NULL. */
+struct block *cache_find(struct cache *cache, uint64_t pc);
+
+/* Makes a new block the current translation of its pc. */
+void cache_publish(struct cache *cache, struct block *block);
+
+/* Sends whatever enters the block to a new translation. Needs room for one block. */
+void cache_retire(struct cache *cache, struct block *block);
+
+/* Retires every block made from bytes in the range. Returns false if it ran out of room. */
+bool cache_retire_range(struct cache *cache, uint64_t start, uint64_t end);
+
+/* Makes the next indirect branch leave the cache. Any thread may call this. */
+void cache_forget_lookups(struct cache *cache);
+
+/* Writes a stub that leaves the cache by the given exit. */
+const uint8_t *cache_new_exit(struct cache *cache, struct exit exit);
+
+/* The exit by which the cache was just left, or NULL. Each is returned once. */
+const struct exit *cache_take_exit(struct cache *cache);
+
+/* A new counter at zero, each step of which stands for the mix. */
+volatile uint64_t *cache_new_counter(struct cache *cache, const struct mix *mix);
+
+static inline const uint8_t *block_entry(const struct cache *cache, const struct block *block)
+{
+    return &cache->hot_code[block->entry];
+}
+
+#endif

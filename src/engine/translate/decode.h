@@ -1,0 +1,78 @@
+/* Reduces an instruction to what translating it needs. */
+#ifndef RIDGE_ENGINE_TRANSLATE_DECODE_H
+#define RIDGE_ENGINE_TRANSLATE_DECODE_H
+
+#include <stdbool.h>
+
+#include "engine/translate/context.h"
+#include "engine/translate/mix.h"
+
+enum flow {
+    FLOW_NEXT,
+    /* Raises a signal or enters the kernel by a door that the engine does not watch. */
+    FLOW_TRAP,
+    FLOW_JUMP,
+    FLOW_CALL,
+    FLOW_CONDITIONAL,
+    /* loop and jrcxz, which have no form with a long reach. */
+    FLOW_COUNTED,
+    FLOW_INDIRECT_JUMP,
+    FLOW_INDIRECT_CALL,
+    FLOW_RETURN,
+    FLOW_SYSCALL,
+    FLOW_TRANSACTION
+};
+
+/* The status flags that an instruction sets without reading any. */
+enum flag_effect {
+    FLAGS_KEPT,
+    FLAGS_ALL_BUT_CARRY_SET,
+    FLAGS_ALL_SET
+};
+
+#define NO_GPR (-1)
+
+struct instruction {
+    uint64_t pc;
+    /* The target of a direct branch, or the address of a rip-relative operand. */
+    uint64_t target;
+    uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    uint8_t length;
+    enum flow flow;
+    struct instruction_mix mix;
+
+    enum flag_effect flag_effect;
+    /* A register that it sets whole, without reading it and with no way to fault. */
+    int8_t dead_gpr;
+    uint16_t used_gprs;
+
+    bool rip_relative;
+    /* The register that a 64-bit lea sets. */
+    int8_t lea_gpr;
+    uint8_t opcode;
+    uint8_t modrm_offset;
+    /* The X and B bits of its REX, VEX, XOP or EVEX prefix, placed and sensed as in REX. */
+    uint8_t rex_xb;
+    /* The fs or gs prefix, or 0. */
+    uint8_t segment;
+    bool address_32;
+    /* What a return drops from the stack besides its address. */
+    uint16_t pop_bytes;
+};
+
+enum decode_status {
+    DECODE_OK,
+    /* The instruction does not end before the limit. */
+    DECODE_CUT_SHORT,
+    DECODE_UNSUPPORTED
+};
+
+/* Calls Zydis, which uses vector registers and reads a stack canary through fs. */
+enum decode_status decode(struct instruction *instruction, uint64_t pc, uint64_t limit);
+
+static inline uint64_t instruction_end(const struct instruction *instruction)
+{
+    return instruction->pc + instruction->length;
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* Code that a JIT compiler writes changes with no system call, so its blocks check themselves. */
+#include "engine/translate/builder.h"
+
+#include <string.h>
+
+/* Compares 8, 4 or 1 bytes of the source, which is at rcx. */
+static void write_comparison(struct emitter *out, const uint8_t *source, uint32_t offset,
+                             size_t width)
+{
+    if (width == sizeof(uint64_t)) {
+        EMIT(out, 0x48, 0xb8); /* mov rax, expected */
+        emit_bytes(out, &source[offset], width);
+        EMIT(out, 0x48, 0x39, 0x81); /* cmp [rcx + offset], rax */
+        emit_32(out, offset);
+    } else {
+        EMIT(out, width == 1 ? 0x80 : 0x81, 0xb9); /* cmp [rcx + offset], expected */
+        emit_32(out, offset);
+        emit_bytes(out, &source[offset], width);
+    }
+}
+
+void write_guard(struct builder *builder, const struct scan *scan)
+{
+    uint8_t source[BLOCK_MAX_INSTRUCTIONS * ZYDIS_MAX_INSTRUCTION_LENGTH];
+    size_t length = 0;
+    for (unsigned i = 0; i < scan->count; i++) {
+        memcpy(&source[length], scan->instructions[i].bytes, scan->instructions[i].length);
+        length += scan->instructions[i].length;
+    }
+
+    struct cache *cache = builder->cache;
+    struct emitter *out = builder->out;
+    builder_borrow(builder, STANCE_RAX | STANCE_RCX);
+    EMIT(out, 0x9f, 0x0f, 0x90, 0xc0); /* lahf; seto al */
+    emit_store(out, &builder->slots->flags, RAX);
+    builder_gain(builder, STANCE_FLAGS);
+
+    const uint8_t *stale =
+        cache_new_exit(cache, (struct exit){.pc = builder->block->pc,
+                                            .origin = builder->block - cache->blocks,
+                                            .kind = EXIT_STALE,
+                                            .stance = builder->stance});
+    emit_constant(out, RCX, builder->block->pc);
+    size_t width = length >= 8 ? 8 : length >= 4 ? 4 : 1;
+    for (size_t offset = 0; offset < length; offset += width) {
+        /* The last comparison overlaps the one before, so as not to read past the block. */
+        write_comparison(out, source, offset + width <= length ? offset : length - width, width);
+        EMIT(out, 0x0f, 0x85); /* jne stale */
+        emit_displacement(out, stale, 0);
+    }
+
+    emit_load(out, RAX, &builder->slots->flags);
+    EMIT(out, 0x04, 0x7f, 0x9e); /* add al, 127; sahf */
+    builder_return(builder, STANCE_RAX | STANCE_RCX);
+    builder_lose(builder, STANCE_FLAGS);
+}

@@ -1,0 +1,94 @@
+#include "engine/translate/recover.h"
+
+#define FLAGS_OF_LAHF 0xd5U
+#define FLAG_OVERFLOW 0x800U
+
+static void undo_stance(struct gate *gate, unsigned stance, enum gpr base_gpr)
+{
+    struct context *context = &gate->context;
+    const struct slots *slots = &gate->slots;
+    if (stance & STANCE_RAX)
+        context->gpr[RAX] = slots->rax;
+    if (stance & STANCE_RCX)
+        context->gpr[RCX] = slots->rcx;
+    if (stance & STANCE_BASE)
+        context->gpr[base_gpr] = slots->base;
+    if (stance & STANCE_FLAGS)
+        context->flags = (context->flags & ~(uint64_t)(FLAGS_OF_LAHF | FLAG_OVERFLOW)) |
+                         (slots->flags >> 8 & FLAGS_OF_LAHF) | (slots->flags & 1) * FLAG_OVERFLOW;
+    if (stance & STANCE_TARGET)
+        context->pc = slots->target;
+}
+
+void recover_at_exit(struct cache *cache, const struct exit *exit)
+{
+    cache->gate.context.pc = exit->pc;
+    undo_stance(&cache->gate, exit->stance, RAX);
+}
+
+static uint32_t block_at(const struct cache *cache, uint32_t offset)
+{
+    uint32_t low = 1;
+    uint32_t high = cache->block_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (cache->blocks[middle].start <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static const struct mark *mark_at(const struct cache *cache, uint32_t number, uint32_t offset)
+{
+    static const struct mark untouched = {0};
+    const struct block *block = &cache->blocks[number];
+    if (block->retired && offset == block->entry)
+        return &untouched;
+    uint32_t end = number + 1 < cache->block_count ? block[1].first_mark : cache->mark_count;
+    uint32_t index = block->first_mark;
+    while (index + 1 < end && cache->marks[index + 1].offset <= offset - block->start)
+        index++;
+    return &cache->marks[index];
+}
+
+static void add_times(uint64_t *corrections, const struct mix *mix, uint64_t times)
+{
+    for (int event = 0; event < ENGINE_EVENT_COUNT; event++)
+        corrections[event] += mix->events[event] * times;
+}
+
+void recover_in_block(struct cache *cache, uint64_t corrections[ENGINE_EVENT_COUNT])
+{
+    struct gate *gate = &cache->gate;
+    uint32_t offset = gate->context.pc - (uintptr_t)cache->hot_code;
+    uint32_t number = block_at(cache, offset);
+    const struct block *block = &cache->blocks[number];
+    const struct mark *mark = mark_at(cache, number, offset);
+    const struct step *steps = &cache->steps[block->first_step];
+
+    gate->context.pc = block->pc + steps[mark->step].pc_offset;
+    undo_stance(gate, mark->stance, mark->base_gpr);
+
+    struct mix mix = {0};
+    if (mark->stance & STANCE_COUNTED) {
+        for (unsigned i = mark->step; steps[i].mix.traits & TRAIT_INSTRUCTION; i++)
+            mix_add(&mix, &steps[i].mix);
+        add_times(corrections, &mix, -1);
+    } else {
+        for (unsigned i = 0; i < mark->step; i++)
+            mix_add(&mix, &steps[i].mix);
+        add_times(corrections, &mix, 1);
+    }
+
+    if (mark->stance & STANCE_REPEATING) {
+        /* The first mark of this stance is at the instruction, the others are after it. */
+        bool finished = mark->step > 0 && mark[-1].stance & STANCE_REPEATING;
+        const struct instruction_mix *repeated = &steps[mark->step - finished].mix;
+        uint64_t elements = gate->slots.repeats - gate->context.gpr[RCX];
+        mix = mix_of_element(repeated);
+        add_times(corrections, &mix,
+                  repeated->traits & TRAIT_REPEATS_BY_ECX ? (uint32_t)elements : elements);
+    }
+}

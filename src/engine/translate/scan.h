@@ -1,0 +1,28 @@
+/* Chooses the instructions of a block. */
+#ifndef RIDGE_ENGINE_TRANSLATE_SCAN_H
+#define RIDGE_ENGINE_TRANSLATE_SCAN_H
+
+#include "engine/translate/cache.h"
+
+/* Executable memory of the program. */
+struct code_region {
+    uint64_t start;
+    uint64_t end;
+    /* It can change with no system call, so its blocks compare their source at every entry. */
+    bool is_volatile;
+};
+
+struct scan {
+    struct instruction instructions[BLOCK_MAX_INSTRUCTIONS];
+    unsigned count;
+    bool is_volatile;
+};
+
+/* Fails only if the first instruction cannot be translated. */
+enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region);
+
+/* Where control goes after an instruction, unless it is a taken conditional or an indirect branch.
+ */
+uint64_t successor_of(const struct instruction *instruction);
+
+#endif

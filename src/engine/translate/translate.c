@@ -1,0 +1,134 @@
+#include "engine/translate/translate.h"
+
+#include "engine/translate/builder.h"
+
+#define LOOP_ALIGNMENT 64
+
+static void record_steps(struct builder *builder, const struct scan *scan)
+{
+    struct block *block = builder->block;
+    for (unsigned i = 0; i < scan->count; i++) {
+        const struct instruction *instruction = &scan->instructions[i];
+        int32_t start = (int32_t)(instruction->pc - block->pc);
+        builder_add_step(builder, instruction->pc, instruction->mix);
+        if (start < block->source_start)
+            block->source_start = start;
+        if (start + instruction->length > block->source_end)
+            block->source_end = start + instruction->length;
+    }
+    const struct instruction *last = &scan->instructions[scan->count - 1];
+    builder_add_step(builder, last->flow == FLOW_TRANSACTION ? last->target : successor_of(last),
+                     (struct instruction_mix){0});
+}
+
+/* Returns whether control can go on to the instruction's successor. */
+static bool write_instruction(struct builder *builder, const struct instruction *instruction,
+                              const struct counter_plan *plan)
+{
+    switch (instruction->flow) {
+    case FLOW_NEXT:
+    case FLOW_TRAP:
+        if (instruction->mix.traits & TRAIT_REPEATS)
+            write_repeated(builder, instruction);
+        else
+            write_copy(builder, instruction);
+        return true;
+    case FLOW_JUMP:
+        builder_advance(builder);
+        return true;
+    case FLOW_CALL:
+        write_return_address(builder, instruction);
+        return true;
+    case FLOW_CONDITIONAL:
+        write_conditional(builder, instruction);
+        return true;
+    case FLOW_COUNTED:
+        write_counted_branch(builder, instruction);
+        return false;
+    case FLOW_SYSCALL:
+        /* The step stays open: a signal here comes before the call. */
+        emit_jump(builder->out,
+                  cache_new_exit(builder->cache, (struct exit){.pc = instruction_end(instruction),
+                                                               .kind = EXIT_SYSCALL}));
+        return false;
+    case FLOW_TRANSACTION:
+        /* An abort would roll the counters back. To abort at once is always a legal outcome. */
+        emit_constant(builder->out, RAX, 0);
+        builder_advance(builder);
+        write_direct_exit(builder, instruction->target);
+        return false;
+    default:
+        write_indirect(builder, instruction, plan);
+        return false;
+    }
+}
+
+/* Returns whether the code runs off its end, to the successor of the last instruction. */
+static bool write_block(struct cache *cache, const struct scan *scan, enum arrival arrival)
+{
+    struct builder builder;
+    builder_begin(&builder, cache, scan->instructions[0].pc);
+    record_steps(&builder, scan);
+    if (arrival == ARRIVAL_INDIRECT)
+        write_landing(&builder);
+    if (arrival == ARRIVAL_LOOP)
+        emit_padding(builder.out, -(uintptr_t)builder.out->at % LOOP_ALIGNMENT);
+    builder.block->entry = builder.out->at - cache->hot_code;
+    if (!cache_find(cache, builder.block->pc))
+        cache_publish(cache, builder.block);
+    if (scan->is_volatile)
+        write_guard(&builder, scan);
+
+    struct counter_plan plan = plan_counter(cache, scan);
+    bool goes_on = true;
+    for (unsigned i = 0; i < scan->count; i++) {
+        if (i == plan.position)
+            write_counter(&builder, &plan);
+        goes_on = write_instruction(&builder, &scan->instructions[i], &plan);
+    }
+    return goes_on;
+}
+
+/* A block of no instructions, which jumps to pc. */
+static void write_link_block(struct cache *cache, uint64_t pc, bool has_landing)
+{
+    struct builder builder;
+    builder_begin(&builder, cache, pc);
+    builder_add_step(&builder, pc, (struct instruction_mix){0});
+    if (has_landing)
+        write_landing(&builder);
+    write_direct_exit(&builder, pc);
+}
+
+void translate_landing(struct cache *cache, uint64_t pc)
+{
+    write_link_block(cache, pc, true);
+}
+
+/* Blocks are laid out as the compiler laid them, so a branch that fell through still does. A loop
+ * gets its own copies of blocks that exist, up to its backward branch, to be in one piece. */
+enum decode_status translate(struct cache *cache, uint64_t pc, const struct code_region *region,
+                             enum arrival arrival)
+{
+    struct scan scan;
+    enum decode_status status = scan_block(&scan, pc, region);
+    if (status != DECODE_OK)
+        return status;
+
+    uint64_t head = pc;
+    bool in_loop = arrival == ARRIVAL_LOOP;
+    for (unsigned blocks = 1; write_block(cache, &scan, arrival); blocks++) {
+        const struct instruction *last = &scan.instructions[scan.count - 1];
+        pc = successor_of(last);
+        arrival = ARRIVAL_DIRECT;
+        if (last->flow == FLOW_CONDITIONAL && last->target == head)
+            in_loop = false;
+        if (blocks == TRANSLATE_MAX_BLOCKS - 1 || region->is_volatile ||
+            (last->flow != FLOW_CONDITIONAL && last->flow != FLOW_NEXT) ||
+            (!in_loop && cache_find(cache, pc)) || scan_block(&scan, pc, region) != DECODE_OK) {
+            write_link_block(cache, pc, false);
+            break;
+        }
+    }
+    return DECODE_OK;
+}
