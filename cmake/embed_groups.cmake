@@ -1,0 +1,10 @@
+# Run with -P. Writes the group files in DIRECTORY to OUTPUT, as the C array builtin_groups.
+file(GLOB paths "${DIRECTORY}/*.txt")
+set(code "#include \"groups/catalog.h\"\n\nconst struct catalog_entry builtin_groups[] = {\n")
+foreach(path IN LISTS paths)
+    get_filename_component(name "${path}" NAME_WE)
+    file(READ "${path}" bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND code "    {\"${name}\", .text = \"${bytes}\"},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${code}    {.name = NULL},\n};\n")

@@ -1,0 +1,82 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct arena_block {
+    struct arena_block *next;
+    max_align_t data[];
+};
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+    struct arena_block *block = NULL;
+    if (size == 0 || count <= (SIZE_MAX / 2) / size)
+        block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        arena->failed = true;
+        return NULL;
+    }
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->data;
+}
+
+const char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = arena_array(arena, size, 1);
+    if (!text)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+bool arena_make_room(struct arena *arena, void *items_address, size_t count, size_t size)
+{
+    /* The capacity is not stored: an array is full when its count is 0 or a power of two. */
+    if (count & (count - 1))
+        return true;
+    void *larger = arena_array(arena, count ? 2 * count : 1, size);
+    if (!larger)
+        return false;
+    void *items;
+    memcpy((void *)&items, items_address, sizeof items);
+    if (count)
+        memcpy(larger, items, count * size);
+    memcpy(items_address, (void *)&larger, sizeof larger);
+    return true;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks) {
+        struct arena_block *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+}
+
+void texts_add(struct texts *texts, struct arena *arena, const char *text)
+{
+    const char **slot = ARENA_PUSH(arena, texts->items, texts->count);
+    if (slot)
+        *slot = text;
+}
+
+size_t texts_find(const struct texts *texts, const char *text)
+{
+    size_t index = 0;
+    while (index < texts->count && strcmp(texts->items[index], text) != 0)
+        index++;
+    return index;
+}

@@ -1,0 +1,15 @@
+/* Makes the user's bytes safe to show. */
+#ifndef RIDGE_BASE_TEXT_H
+#define RIDGE_BASE_TEXT_H
+
+#include "base/arena.h"
+
+/* Both return valid UTF-8, with \xNN for each byte that is not. The second also writes control
+ * characters that way, for a terminal. A text that needs no change is returned as it is. */
+const char *text_as_utf8(struct arena *arena, const char *text);
+const char *text_printable(struct arena *arena, const char *text);
+
+/* A NULL-terminated list of words as one line that a shell reads back as those words. */
+const char *text_shell_line(struct arena *arena, char *const words[]);
+
+#endif

@@ -1,0 +1,23 @@
+/* LIKWID's names for native events whose meaning is architectural, as sums of portable events. */
+#ifndef RIDGE_EVENTS_NATIVE_H
+#define RIDGE_EVENTS_NATIVE_H
+
+#include <stddef.h>
+
+#include "events/event.h"
+
+struct event_sum {
+    size_t count;
+    enum event_id terms[6];
+    unsigned divisor;
+};
+
+struct native_event {
+    const char *name;
+    struct event_sum sum;
+};
+
+extern const struct native_event native_events[];
+extern const size_t native_event_count;
+
+#endif

@@ -1,0 +1,37 @@
+/* An event as the user asks for it, in a group file or on the command line. */
+#ifndef RIDGE_EVENTS_SPEC_H
+#define RIDGE_EVENTS_SPEC_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "events/native.h"
+#include "events/reading.h"
+
+struct event_spec {
+    /* Its name in results: bare for a portable event, EVENT:COUNTER for a native one. */
+    const char *key;
+    const char *unit;
+    struct event_sum sum;
+    /* If sum is empty: why Ridge cannot give this event. */
+    const char *refusal;
+};
+
+struct event_spec event_spec_portable(enum event_id id);
+
+/* An event of a group file. counter is COUNTER[:OPTION[=VALUE]]..., or NULL if the line has none.
+ * With a counter, an unknown name is taken for another CPU's native event, and is only refused. */
+bool event_spec_of_group(struct event_spec *spec, const char *name, const char *counter,
+                         struct arena *arena, struct error *error);
+
+/* EVENT[:COUNTER[:OPTION[=VALUE]]...], where an unknown name is an error. */
+bool event_spec_parse(struct event_spec *spec, const char *text, struct arena *arena,
+                      struct error *error);
+
+/* The event's value, given those of the portable events. */
+struct reading event_spec_read(const struct event_spec *spec,
+                               const struct reading portable[EVENT_COUNT]);
+
+/* Marks the portable events that it is made of. */
+void event_spec_mark(const struct event_spec *spec, bool wanted[EVENT_COUNT]);
+
+#endif

@@ -1,0 +1,238 @@
+#include "groups/group.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+#define BLANKS " \t\f\v"
+
+enum section {
+    SECTION_NONE,
+    SECTION_EVENTS,
+    SECTION_METRICS,
+    SECTION_HELP,
+    SECTION_LUA,
+};
+
+struct line {
+    size_t number;
+    struct texts words;
+};
+
+struct reader {
+    struct group *group;
+    enum section section;
+    /* Metrics are parsed last, as they may stand before the events that they use. */
+    struct line *metric_lines;
+    size_t metric_line_count;
+    char *help_end;
+    struct arena *arena;
+    struct error *error;
+};
+
+static struct texts split_words(struct arena *arena, char *text)
+{
+    struct texts words = {0};
+    char *rest = NULL;
+    for (char *word = strtok_r(text, BLANKS, &rest); word; word = strtok_r(NULL, BLANKS, &rest))
+        texts_add(&words, arena, word);
+    return words;
+}
+
+static const char *join_words(struct arena *arena, const char **words, size_t count)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(words[i]) + 1;
+    char *text = arena_array(arena, size, 1);
+    char *end = text;
+    for (size_t i = 0; text && i < count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), words[i]);
+    return text ? text : "";
+}
+
+static bool is_word(const char *word, const char *keyword, bool any_case)
+{
+    size_t length = strlen(keyword);
+    return (any_case ? strncasecmp : strncmp)(word, keyword, length) == 0 &&
+           (word[length] == '\0' || strcmp(word + length, ":") == 0);
+}
+
+/* Returns whether the line begins with a keyword, and if so acts on it. */
+static bool read_keyword(struct reader *reader, const struct texts *words)
+{
+    static const struct {
+        const char *word;
+        enum section section;
+    } keywords[] = {
+        {"EVENTSET", SECTION_EVENTS}, {"METRICS", SECTION_METRICS}, {"LONG", SECTION_HELP},
+        {"LUA", SECTION_LUA},         {"SHORT", SECTION_NONE},      {"REQUIRE_NOHT", SECTION_NONE},
+    };
+    /* A metric may be called "Long stalls" or "Short jumps". */
+    bool any_case = words->count == 1 || reader->section != SECTION_METRICS;
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (!is_word(words->items[0], keywords[i].word, any_case))
+            continue;
+        const char *rest = join_words(reader->arena, words->items + 1, words->count - 1);
+        reader->section = keywords[i].section;
+        if (strcmp(keywords[i].word, "SHORT") == 0)
+            reader->group->description = rest;
+        else if (reader->section == SECTION_HELP && *rest)
+            reader->help_end = stpcpy(stpcpy(reader->help_end, rest), "\n");
+        return true;
+    }
+    return false;
+}
+
+static bool read_event(struct reader *reader, const struct texts *words)
+{
+    struct group *group = reader->group;
+    const char *counter = words->items[0];
+    const char *name = words->items[words->count - 1];
+    if (words->count > 2)
+        return FAIL(reader->error, "a line of EVENTSET is COUNTER EVENT, and this has %zu words",
+                    words->count);
+    /* On AMD it only reserves the second counter of a pair. */
+    if (strcasecmp(name, "MERGE") == 0)
+        return true;
+    if (group->event_count == GROUP_MAX_EVENTS)
+        return FAIL(reader->error, "a group may have at most %d events", GROUP_MAX_EVENTS);
+    for (size_t i = 0; i < group->counters.count; i++)
+        if (strcasecmp(group->counters.items[i], counter) == 0)
+            return FAIL(reader->error, "EVENTSET defines %.100s twice", counter);
+    for (size_t i = 0; i < VARIABLE_COUNT; i++)
+        if (strcasecmp(formula_variable_names[i], counter) == 0)
+            return FAIL(reader->error, "%s is a variable, and cannot name a counter", counter);
+
+    texts_add(&group->counters, reader->arena, counter);
+    struct event_spec *event = ARENA_PUSH(reader->arena, group->events, group->event_count);
+    if (!event)
+        return FAIL_MEMORY(reader->error);
+    if (words->count == 2)
+        return event_spec_of_group(event, name, counter, reader->arena, reader->error);
+    return event_spec_of_group(event, name, NULL, reader->arena, reader->error) ||
+           FAIL_AT(reader->error, "expected COUNTER EVENT, an event alone, or METRICS: ");
+}
+
+/* In "Sum PMC0 + PMC1" the last word alone is a formula too, but not the one that was meant. */
+static bool has_split_formula(struct reader *reader, const struct texts *words)
+{
+    const char *before = words->items[words->count - 2];
+    const char *last = words->items[words->count - 1];
+    if (strspn(before, "+-*/^(,") == strlen(before))
+        return true;
+    struct formula joined;
+    struct error ignored;
+    bool meet_at_operator = strchr("+-*/^(,", before[strlen(before) - 1]) || strchr("+-", *last);
+    return meet_at_operator &&
+           formula_parse(&joined, arena_printf(reader->arena, "%s%s", before, last),
+                         &reader->group->counters, reader->arena, &ignored);
+}
+
+static bool read_metric(struct reader *reader, const struct texts *words)
+{
+    struct group *group = reader->group;
+    if (words->count < 2)
+        return FAIL(reader->error,
+                    "a line of METRICS is NAME FORMULA, and this has only \"%.100s\"",
+                    words->items[0]);
+    if (group->metric_count == GROUP_MAX_METRICS)
+        return FAIL(reader->error, "a group may have at most %d metrics", GROUP_MAX_METRICS);
+    struct metric *metric = ARENA_PUSH(reader->arena, group->metrics, group->metric_count);
+    if (!metric)
+        return FAIL_MEMORY(reader->error);
+    metric->name = join_words(reader->arena, words->items, words->count - 1);
+    metric->text = words->items[words->count - 1];
+
+    if (text_as_utf8(reader->arena, metric->name) != metric->name)
+        return FAIL(reader->error, "the metric's name is not UTF-8; save the file as UTF-8");
+    if (has_split_formula(reader, words))
+        return FAIL(reader->error, "metric \"%.100s\" has a space in its formula; remove it",
+                    metric->name);
+    return formula_parse(&metric->formula, metric->text, &group->counters, reader->arena,
+                         reader->error) ||
+           FAIL_AT(reader->error, "metric \"%.100s\" ", metric->name);
+}
+
+static bool read_line(struct reader *reader, char *text, size_t number)
+{
+    if (reader->section == SECTION_HELP) {
+        if (*text != '#')
+            reader->help_end = stpcpy(stpcpy(reader->help_end, text), "\n");
+        return true;
+    }
+    struct texts words = split_words(reader->arena, text);
+    if (words.count == 0 || words.items[0][0] == '#')
+        return true;
+    if (read_keyword(reader, &words)) {
+        bool heads_list = reader->section == SECTION_EVENTS || reader->section == SECTION_METRICS;
+        return !heads_list || words.count == 1 || words.items[1][0] == '#' ||
+               FAIL(reader->error, "%s must stand alone on its line", words.items[0]);
+    }
+    if (reader->section == SECTION_EVENTS)
+        return read_event(reader, &words);
+    if (reader->section == SECTION_METRICS) {
+        struct line *line =
+            ARENA_PUSH(reader->arena, reader->metric_lines, reader->metric_line_count);
+        if (!line)
+            return FAIL_MEMORY(reader->error);
+        *line = (struct line){number, words};
+    }
+    return true;
+}
+
+static bool read_lines(struct reader *reader, char *text, const char *file)
+{
+    for (size_t number = 1; *text; number++) {
+        char *end = text + strcspn(text, "\r\n");
+        char *next = end + (strncmp(end, "\r\n", 2) == 0 ? 2 : *end != '\0');
+        *end = '\0';
+        if (!read_line(reader, text, number))
+            return FAIL_AT(reader->error, "%s:%zu: ", file, number);
+        text = next;
+    }
+    if (reader->group->event_count == 0)
+        return FAIL(reader->error,
+                    "%s: no events; a group file has a line EVENTSET, then one for each event",
+                    file);
+    for (size_t i = 0; i < reader->metric_line_count; i++)
+        if (!read_metric(reader, &reader->metric_lines[i].words))
+            return FAIL_AT(reader->error, "%s:%zu: ", file, reader->metric_lines[i].number);
+    return true;
+}
+
+bool group_parse(struct group *group, const char *text, size_t size, struct arena *arena,
+                 struct error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const char *file = group->path ? group->path : group->name;
+    if (size > GROUP_MAX_BYTES)
+        return FAIL(error, "%s: a group file may have at most %d bytes", file, GROUP_MAX_BYTES);
+    if (memchr(text, '\0', size))
+        return FAIL(error, "%s: has NUL bytes, so it is binary or UTF-16; save it as UTF-8", file);
+
+    char *copy = arena_array(arena, size + 1, 1);
+    char *help = arena_array(arena, size + 2, 1);
+    if (!copy || !help)
+        return FAIL_MEMORY(error);
+    memcpy(copy, text, size);
+    if (strncmp(copy, byte_order_mark, strlen(byte_order_mark)) == 0)
+        copy += strlen(byte_order_mark);
+
+    *group = (struct group){group->name, group->path, .description = "", .help = help};
+    struct reader reader = {group, .help_end = help, .arena = arena, .error = error};
+    return read_lines(&reader, copy, file) && (!arena->failed || FAIL_MEMORY(error));
+}
+
+double metric_limit(const char *name)
+{
+    static const char *const shares[] = {
+        "miss ratio",          "hit ratio",  "misprediction ratio",
+        "vectorization ratio", "stall rate", "branch rate",
+    };
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
+        if (strcasestr(name, shares[i]))
+            return strchr(name, '%') || strcasestr(name, "vectorization") ? 100 : 1;
+    return 0;
+}

@@ -1,0 +1,40 @@
+/* A group: events, and metrics over them, read from a file in LIKWID's syntax. */
+#ifndef RIDGE_GROUPS_GROUP_H
+#define RIDGE_GROUPS_GROUP_H
+
+#include "events/spec.h"
+#include "groups/formula.h"
+
+enum {
+    GROUP_MAX_BYTES = 1 << 20,
+    GROUP_MAX_EVENTS = 1000,
+    GROUP_MAX_METRICS = 1000,
+};
+
+struct metric {
+    const char *name;
+    const char *text; /* of the formula */
+    struct formula formula;
+};
+
+struct group {
+    const char *name;
+    const char *path; /* NULL if built in */
+    const char *description;
+    const char *help;
+    /* Formulas call events[i] by the name counters.items[i]. */
+    struct texts counters;
+    struct event_spec *events;
+    size_t event_count;
+    struct metric *metrics;
+    size_t metric_count;
+};
+
+/* Fills in all but the name and path, which the caller sets first. An error names file and line. */
+bool group_parse(struct group *group, const char *text, size_t size, struct arena *arena,
+                 struct error *error);
+
+/* The most that a metric of this name can be, if it is a share of a whole; else 0. */
+double metric_limit(const char *name);
+
+#endif
