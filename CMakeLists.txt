@@ -13,16 +13,56 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${RIDGE_WERROR}>:-Werror>)
+if(RIDGE_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 include_directories(src)
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.1)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+pkg_check_modules(SMARTCOLS REQUIRED IMPORTED_TARGET smartcols)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 add_subdirectory(src/engine)
+
+file(GLOB group_files CONFIGURE_DEPENDS data/groups/*.txt)
+add_custom_command(OUTPUT builtin_groups.c
+    COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${PROJECT_SOURCE_DIR}/data/groups -DOUTPUT=builtin_groups.c
+        -P ${PROJECT_SOURCE_DIR}/cmake/embed_groups.cmake
+    DEPENDS ${group_files} data/groups cmake/embed_groups.cmake
+    VERBATIM)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/base/*.c src/machine/*.c src/events/*.c
+    src/groups/*.c src/sources/*.c src/results/*.c src/measure/*.c src/report/*.c)
+add_library(ridge_core STATIC ${core_sources} builtin_groups.c)
+target_link_libraries(ridge_core
+    PUBLIC PkgConfig::JANSSON m
+    PRIVATE ridge_engine_host PkgConfig::HWLOC PkgConfig::SMARTCOLS ${CSV_LIBRARY})
+
+# The command finds the engine at ../lib/ridge, in the build tree as in an installed one.
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(ridge ${cli_sources})
+target_compile_definitions(ridge PRIVATE RIDGE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ridge PRIVATE ridge_core)
+set_target_properties(ridge PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin
+    INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS ridge DESTINATION bin)
+install(FILES README.md LICENSE DESTINATION share/doc/ridge)
+install(DIRECTORY docs DESTINATION share/doc/ridge)
+
+add_executable(triad examples/triad.c)
+target_compile_options(triad PRIVATE -O3)
+target_link_libraries(triad PRIVATE Threads::Threads)
 
 if(RIDGE_TESTS)
     enable_testing()
     add_subdirectory(tests/support)
+    add_subdirectory(tests)
     if(RIDGE_HAS_ENGINE)
         add_subdirectory(tests/engine)
         add_subdirectory(bench)

@@ -1,0 +1,62 @@
+# A front end to CMake. README.md describes the targets.
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all deps demo test lint format bench install clean
+
+# $(call configure,DIRECTORY,WITH_TESTS[,OPTIONS])
+configure = cmake -S . -B "$(1)" --log-level=WARNING -DRIDGE_TESTS=$(2) \
+	-DRIDGE_WERROR=$(if $(CI),ON,OFF) $(3) $(CMAKE_FLAGS)
+compile = cmake --build "$(1)" --parallel $(JOBS)
+check = ctest --test-dir "$(1)" --output-on-failure --no-tests=error && \
+	sed -n 's/^skipped: /Skipped a test: /p' "$(1)/Testing/Temporary/LastTest.log" | sort -u
+c_files = find src tests bench examples -name '$(1)' -print0
+
+all:
+	@sh scripts/deps.sh --check build
+	$(call configure,$(BUILD),OFF)
+	$(call compile,$(BUILD))
+
+deps:
+	@sh scripts/deps.sh build engine test lint
+
+demo:
+	@sh scripts/deps.sh build engine
+	@$(MAKE) all
+	"$(BUILD)/bin/ridge" stat -g FLOPS_DP -- "$(BUILD)/triad"
+
+test:
+	@sh scripts/deps.sh build engine test
+	$(call configure,$(BUILD),ON)
+	$(call compile,$(BUILD))
+	@$(call check,$(BUILD))
+	$(call configure,$(BUILD)/sanitize,ON,-DRIDGE_SANITIZE=ON)
+	$(call compile,$(BUILD)/sanitize)
+	@$(call check,$(BUILD)/sanitize)
+
+# clang-tidy takes the files that this machine builds, since it needs their flags.
+lint:
+	@sh scripts/deps.sh build engine test lint
+	$(call c_files,*.[ch]) | xargs -0 clang-format --dry-run --Werror
+	$(call configure,$(BUILD),ON)
+	$(call compile,$(BUILD)) --target ridge_core
+	run-clang-tidy -quiet -j $(JOBS) -p "$(BUILD)" '\.c$$' > "$(BUILD)/lint.log" 2>&1 || \
+		{ grep -Ev 'clang-tidy.* -p=|warnings? generated' "$(BUILD)/lint.log"; false; }
+
+format:
+	$(call c_files,*.[ch]) | xargs -0 clang-format -i
+
+bench:
+	@sh scripts/deps.sh build engine test
+	$(call configure,$(BUILD),ON)
+	$(call compile,$(BUILD)) --target bench
+
+# The shell does not expand the ~ in PREFIX=~/.local for make.
+install: all
+	cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+clean:
+	if [ -f "$(BUILD)/CMakeCache.txt" ] && [ ! -f "$(BUILD)/CMakeLists.txt" ]; then rm -rf "$(BUILD)"; fi

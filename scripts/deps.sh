@@ -1,0 +1,101 @@
+#!/bin/sh
+# Usage: deps.sh [--check] PART...
+# Installs what the parts (build, engine, test, lint) need and this machine lacks. With --check, or
+# without apt, it only names the packages.
+set -eu
+
+# Part, Debian package, and how to tell that it is there, wherever it came from.
+needs='
+build gcc command cc
+build libc6-dev header stdio.h
+build cmake command cmake
+build pkg-config command pkg-config
+build libhwloc-dev module hwloc
+build libjansson-dev module jansson
+build libsmartcols-dev module smartcols
+build libcsv-dev header csv.h
+engine libzydis-dev header Zydis/Encoder.h
+test libcmocka-dev module cmocka
+test libopenblas-dev module openblas
+test g++ command c++
+test gzip command gzip
+test python3 command python3
+test valgrind command valgrind
+lint clang-format command clang-format
+lint clang-tidy command run-clang-tidy
+'
+
+has() {
+    case $1 in
+    command) command -v "$2" ;;
+    module) pkg-config --exists "$2" ;;
+    header) echo "#include <$2>" | ${CC:-cc} ${CFLAGS:-} -E - ;;
+    esac >/dev/null 2>&1
+}
+
+missing_from() {
+    echo "$needs" | while read -r part package kind name; do
+        case " $* " in
+        *" ${part:-none} "*) has "$kind" "$name" || printf ' %s' "$package" ;;
+        esac
+    done
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+can_install() {
+    has command apt-get && { [ "$(id -u)" -eq 0 ] || has command sudo; }
+}
+
+# Empty if apt knows no such package, as before its lists are fetched.
+candidate() {
+    LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9].*\)/\1/p'
+}
+
+has_zydis_4() {
+    dpkg --compare-versions "$(candidate libzydis-dev)" ge 4
+}
+
+check_only=false
+if [ "${1:-}" = --check ]; then
+    check_only=true
+    shift
+fi
+parts=$(printf '%s\n' "$@" | grep -vx engine | tr '\n' ' ')
+missing=$(missing_from "$parts")
+engine=
+case "$(uname -m) $* " in
+x86_64*" engine "*) engine=$(missing_from engine) ;;
+esac
+no_engine='Ridge will be built without its engine, and so without exact counts: that needs
+Zydis 4 (libzydis-dev in Debian 12, Ubuntu 24.04 and later).'
+
+if $check_only || ! can_install; then
+    [ -z "$engine" ] || echo "$no_engine" >&2
+    [ -n "$missing" ] || exit 0
+    echo "Ridge needs these packages, as Debian names them:$missing" >&2
+    if can_install; then
+        echo '`make deps` installs them.' >&2
+    else
+        echo 'Install them, or their counterparts on this system, and run make again.' >&2
+    fi
+    exit 1
+fi
+
+[ -n "$missing$engine" ] || exit 0
+echo "Missing packages:$missing$engine"
+if [ -n "$missing" ] || has_zydis_4 || [ -z "$(candidate cmake)" ]; then
+    echo 'Running apt-get update'
+    # One broken repository fails this, and may not be one that is needed.
+    as_root apt-get -qq update || true
+fi
+if [ -n "$engine" ] && ! has_zydis_4; then
+    echo "$no_engine" >&2
+    engine=
+fi
+[ -n "$missing$engine" ] || exit 0
+echo "Running apt-get install$missing$engine"
+as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq -o DPkg::Lock::Timeout=300 install -y --no-install-recommends $missing $engine

@@ -1,0 +1,74 @@
+/* What the commands share: their description, their options, and how they complain. */
+#ifndef RIDGE_CLI_CLI_H
+#define RIDGE_CLI_CLI_H
+
+#include <stdio.h>
+
+#include "report/report.h"
+#include "sources/pass.h"
+
+enum {
+    EXIT_USAGE = 2,
+    /* As with env and timeout: Ridge itself failed, not the program. */
+    EXIT_RIDGE_FAILED = 125,
+    EXIT_CANNOT_EXECUTE = 126,
+    EXIT_NOT_FOUND = 127,
+};
+
+enum option_id {
+    OPTION_GROUP,
+    OPTION_EVENT,
+    OPTION_SOURCE,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_ALL_THREADS,
+    OPTION_HELP,
+    OPTION_COUNT
+};
+
+struct option_use {
+    enum option_id id;
+    const char *value;
+};
+
+struct arguments {
+    struct arena *arena;
+    struct option_use *uses; /* in the order given */
+    size_t use_count;
+    /* For each option the last value, "" if it takes none, or NULL if it was not given. */
+    const char *values[OPTION_COUNT];
+    enum preference preference;
+    enum format format;
+    char **operands; /* ends with NULL */
+    char **environment;
+};
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *details;
+    bool accepts[OPTION_COUNT];
+    /* Options end at the first operand, since the rest is a program's command line. */
+    bool runs_program;
+    /* Returns the exit status, or minus the signal to die of. */
+    int (*run)(const struct arguments *arguments);
+};
+
+extern const struct command stat_command;
+extern const struct command list_command;
+
+/* argv[0] is the command's name. arguments has its arena set. */
+bool arguments_parse(struct arguments *arguments, const struct command *command, int argc,
+                     char **argv, struct error *error);
+void print_command_help(const struct command *command);
+
+/* Finds text among names, in any letter case. what names the thing for the error. */
+bool parse_choice(const char *what, const char *text, const char *const names[], size_t count,
+                  size_t *index, struct error *error);
+
+/* Prints "ridge: message" on standard error. complain does that and returns status. */
+void say(const char *message);
+int complain(const struct error *error, int status);
+
+#endif

@@ -1,0 +1,160 @@
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/nearest.h"
+#include "cli/cli.h"
+
+static const struct option_row {
+    char letter;
+    const char *name;
+    const char *value;
+    const char *help;
+} option_table[OPTION_COUNT] = {
+    [OPTION_GROUP] = {'g', "group", "GROUP|FILE", "measure a group; may be repeated"},
+    [OPTION_EVENT] = {'e', "event", "EVENT,...", "count these events; may be repeated"},
+    [OPTION_SOURCE] = {0, "source", "SOURCE", "auto (default), hardware or software"},
+    [OPTION_FORMAT] = {0, "format", "FORMAT", "table (default), json or csv"},
+    [OPTION_OUTPUT] = {'o', "output", "FILE", "write to FILE; .json or .csv sets the format"},
+    [OPTION_ALL_THREADS] = {0, "all-threads", NULL, "show every thread, even of more than 8"},
+    [OPTION_HELP] = {'h', "help", NULL, "show this help"},
+};
+
+/* getopt_long returns this plus the id for a long option. */
+enum {
+    LONG_OPTION = 256
+};
+
+void print_command_help(const struct command *command)
+{
+    printf("Usage: ridge %s [OPTION]... %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+           command->details);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_row *row = &option_table[id];
+        if (!command->accepts[id])
+            continue;
+        int width = row->letter ? printf("  -%c, ", row->letter) : printf("      ");
+        width += printf("--%s %s", row->name, row->value ? row->value : "");
+        printf("%*s%s\n", 28 - width, "", row->help);
+    }
+    printf("\nEnvironment:\n"
+           "  RIDGE_SOURCE              the default for --source\n"
+           "  RIDGE_GROUP_PATH          directories of group files, separated by colons\n");
+}
+
+bool parse_choice(const char *what, const char *text, const char *const names[], size_t count,
+                  size_t *index, struct error *error)
+{
+    struct nearest nearest = {.typed = text};
+    for (*index = 0; *index < count; ++*index) {
+        if (strcasecmp(text, names[*index]) == 0)
+            return true;
+        nearest_offer(&nearest, names[*index]);
+    }
+    error_format(error, "%s", names[count - 1]);
+    for (size_t i = count - 1; i-- > 0;)
+        error_prefix(error, "%s%s", names[i], i + 2 == count ? " or " : ", ");
+    return FAIL_AT(error, "%s cannot be \"%.100s\"; %s%s%s", what, text,
+                   nearest_is_close(&nearest) ? "did you mean " : "",
+                   nearest_is_close(&nearest) ? nearest.name : "",
+                   nearest_is_close(&nearest) ? "? It is " : "it is ");
+}
+
+static bool unknown_option(const struct command *command, const char *word, struct arena *arena,
+                           struct error *error)
+{
+    const char *name = word + strspn(word, "-");
+    struct nearest nearest = {.typed = arena_printf(arena, "%.*s", (int)strcspn(name, "="), name)};
+    for (enum option_id id = 0; id < OPTION_COUNT; id++)
+        if (command->accepts[id])
+            nearest_offer(&nearest, option_table[id].name);
+    if (nearest_is_close(&nearest))
+        return FAIL(error, "%s has no option %.100s; did you mean --%s?", command->name, word,
+                    nearest.name);
+    return FAIL(error, "%s has no option %.100s; see `ridge %s --help`", command->name, word,
+                command->name);
+}
+
+static enum option_id id_of(int code)
+{
+    enum option_id id = 0;
+    while (id < OPTION_COUNT && code != LONG_OPTION + (int)id && code != option_table[id].letter)
+        id++;
+    return id;
+}
+
+static bool read_options(struct arguments *arguments, const struct command *command, int argc,
+                         char **argv, struct error *error)
+{
+    struct arena *arena = arguments->arena;
+    struct option longs[OPTION_COUNT + 1] = {0};
+    const char *letters = command->runs_program ? "+:" : ":";
+    size_t count = 0;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_row *row = &option_table[id];
+        if (!command->accepts[id])
+            continue;
+        longs[count++] = (struct option){row->name, row->value != NULL, NULL, LONG_OPTION + id};
+        if (row->letter)
+            letters = arena_printf(arena, "%s%c%s", letters, row->letter, row->value ? ":" : "");
+    }
+
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        const char *word = argv[optind - 1 - (optarg == argv[optind - 1])];
+        if (code == ':')
+            return FAIL(error, "%s needs a value", word);
+        if (code == '?' && optopt > 0 && optopt < LONG_OPTION)
+            word = arena_printf(arena, "-%c", optopt);
+        enum option_id id = id_of(code);
+        /* An abbreviation would stop working as soon as another option began with it. */
+        if (id == OPTION_COUNT ||
+            (code >= LONG_OPTION && strcspn(word + 2, "=") != strlen(option_table[id].name)))
+            return unknown_option(command, word, arena, error);
+        if (optarg && *optarg == '\0')
+            return FAIL(error, "%s has an empty value", word);
+
+        struct option_use *use = ARENA_PUSH(arena, arguments->uses, arguments->use_count);
+        if (!use)
+            return FAIL_MEMORY(error);
+        arguments->values[id] = optarg ? optarg : "";
+        *use = (struct option_use){id, arguments->values[id]};
+    }
+    arguments->operands = argv + optind;
+    return true;
+}
+
+static bool settle_preference(struct arguments *arguments, struct error *error)
+{
+    const char *option = arguments->values[OPTION_SOURCE];
+    const char *text = option ? option : getenv("RIDGE_SOURCE");
+    size_t index = PREFER_AUTO;
+    if (text && *text &&
+        !parse_choice(option ? "--source" : "RIDGE_SOURCE", text, preference_names,
+                      PREFERENCE_COUNT, &index, error))
+        return false;
+    arguments->preference = index;
+    return true;
+}
+
+static bool settle_format(struct arguments *arguments, struct error *error)
+{
+    const char *option = arguments->values[OPTION_FORMAT];
+    const char *path = arguments->values[OPTION_OUTPUT];
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    size_t index;
+    if (option && !parse_choice("--format", option, format_names, FORMAT_COUNT, &index, error))
+        return false;
+    if (!option && !(dot && parse_choice("", dot + 1, format_names, FORMAT_COUNT, &index, error)))
+        index = FORMAT_TABLE;
+    arguments->format = index;
+    return true;
+}
+
+bool arguments_parse(struct arguments *arguments, const struct command *command, int argc,
+                     char **argv, struct error *error)
+{
+    return read_options(arguments, command, argc, argv, error) &&
+           (arguments->values[OPTION_HELP] ||
+            (settle_preference(arguments, error) && settle_format(arguments, error)));
+}

@@ -1,0 +1,108 @@
+#include "measure/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "machine/clock.h"
+#include "measure/search.h"
+
+bool relay_open(struct signal_relay *relay, struct error *error)
+{
+    static const int caught[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                 SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(caught); i++)
+        sigaddset(&signals, caught[i]);
+    relay->fd = signalfd(-1, &signals, SFD_CLOEXEC);
+    if (relay->fd < 0)
+        return FAIL(error, "signalfd failed: %s", strerror(errno));
+    sigprocmask(SIG_BLOCK, &signals, &relay->old_mask);
+    /* With SIGCHLD ignored, the kernel would throw the program's exit status away. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &relay->old_child_action);
+    return true;
+}
+
+static void restore_signals(const struct signal_relay *relay)
+{
+    sigaction(SIGCHLD, &relay->old_child_action, NULL);
+    sigprocmask(SIG_SETMASK, &relay->old_mask, NULL);
+}
+
+void relay_close(struct signal_relay *relay)
+{
+    struct signalfd_siginfo info;
+    fcntl(relay->fd, F_SETFL, O_NONBLOCK);
+    while (read(relay->fd, &info, sizeof info) > 0)
+        continue;
+    close(relay->fd);
+    restore_signals(relay);
+}
+
+static bool should_pass_on(const struct signalfd_siginfo *info, int pid)
+{
+    int signal = (int)info->ssi_signo;
+    if (signal == SIGCHLD || (int)info->ssi_pid == pid)
+        return false;
+    /* A terminal signals the whole process group, except that it tells only a session's leader
+     * of a hang-up. */
+    if (info->ssi_code == SI_KERNEL && signal != SIGALRM)
+        return signal == SIGHUP && getsid(0) == getpid();
+    return true;
+}
+
+static bool wait_for(struct program *program, const struct signal_relay *relay,
+                     const struct source *source, void *counters)
+{
+    for (;;) {
+        pid_t ended = wait4(program->pid, &program->wait_status, WNOHANG, &program->usage);
+        if (ended != 0)
+            return ended > 0;
+        if (source->attend)
+            source->attend(counters, relay->fd);
+        struct signalfd_siginfo info;
+        if (read(relay->fd, &info, sizeof info) == sizeof info &&
+            should_pass_on(&info, program->pid))
+            kill(program->pid, (int)info.ssi_signo);
+    }
+}
+
+bool program_run(struct program *program, const struct signal_relay *relay,
+                 const struct source *source, void *counters, struct error *error)
+{
+    /* Carries errno if exec fails. It is read after the child's end, and so never waited on. */
+    int failure[2];
+    if (pipe2(failure, O_CLOEXEC | O_NONBLOCK) != 0)
+        return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+
+    program->start_ns = clock_now_ns();
+    program->pid = fork();
+    if (program->pid == 0) {
+        restore_signals(relay);
+        int cause = search_and_exec(source, counters, program->argv, program->envp);
+        _exit(write(failure[1], &cause, sizeof cause) == sizeof cause ? 127 : 126);
+    }
+    bool ended = program->pid > 0 && wait_for(program, relay, source, counters);
+    program->end_ns = clock_now_ns();
+    if (!ended)
+        error_format(error, "cannot run a child process: %s", strerror(errno));
+    if (read(failure[0], &program->start_errno, sizeof(int)) != sizeof(int))
+        program->start_errno = 0;
+    close(failure[0]);
+    close(failure[1]);
+
+    const char *name = program->argv[0];
+    if (program->start_errno == ENOENT && !strchr(name, '/'))
+        return FAIL(error, "%s: command not found%s", name,
+                    access(name, X_OK) == 0 ? " (for the one in this directory, put ./ first)"
+                                            : "");
+    if (program->start_errno == ENOENT && access(name, F_OK) == 0)
+        return FAIL(error, "%s: its interpreter or dynamic loader does not exist", name);
+    if (program->start_errno)
+        return FAIL(error, "%s: %s", name, strerror(program->start_errno));
+    return ended;
+}

@@ -1,0 +1,38 @@
+/* Runs a program under a source, so that the program finds everything as it would without Ridge. */
+#ifndef RIDGE_MEASURE_PROGRAM_H
+#define RIDGE_MEASURE_PROGRAM_H
+
+#include <signal.h>
+
+#include "sources/source.h"
+
+struct program {
+    char *const *argv;
+    char *const *envp;
+
+    /* Set by program_run. */
+    int start_errno; /* why it could not be executed, or 0 */
+    int pid;
+    int wait_status;
+    struct rusage usage;
+    int64_t start_ns;
+    int64_t end_ns;
+};
+
+/* While this is held, signals that would end the caller are passed on to the program instead. */
+struct signal_relay {
+    int fd;
+    sigset_t old_mask;
+    struct sigaction old_child_action;
+};
+
+bool relay_open(struct signal_relay *relay, struct error *error);
+
+/* Drops the signals that came after the program's end, and puts everything back. */
+void relay_close(struct signal_relay *relay);
+
+/* Returns when the program has ended, or false if it could not be started. */
+bool program_run(struct program *program, const struct signal_relay *relay,
+                 const struct source *source, void *counters, struct error *error);
+
+#endif

@@ -1,0 +1,33 @@
+/* The events and metrics that the user asks for, merged from any number of groups. */
+#ifndef RIDGE_MEASURE_REQUEST_H
+#define RIDGE_MEASURE_REQUEST_H
+
+#include "groups/group.h"
+#include "results/result.h"
+
+/* Start with only the arena set. Running out of memory shows in arena->failed. */
+struct request {
+    struct arena *arena;
+    struct texts groups;
+    struct event_spec *events; /* no key twice */
+    size_t event_count;
+    struct metric *metrics; /* no name twice; their formulas count in events above */
+    size_t metric_count;
+    bool wanted[EVENT_COUNT];
+};
+
+/* Returns the event's index. */
+size_t request_add_event(struct request *request, const struct event_spec *event);
+
+/* A metric that is there already is left out. One that only shares a name gets another. */
+void request_add_group(struct request *request, const struct group *group);
+
+/* Fills in the events and metrics of a sample whose seconds are set. */
+bool request_derive(const struct request *request, const struct machine *machine,
+                    const struct reading portable[EVENT_COUNT], struct sample *sample);
+
+/* The same for readings that have origins and reasons, and no values yet. */
+bool request_foresee(const struct request *request, const struct machine *machine,
+                     const struct reading portable[EVENT_COUNT], struct sample *sample);
+
+#endif

@@ -1,0 +1,78 @@
+#include "report/csv.h"
+
+#include <csv.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "report/report.h"
+
+void csv_text(FILE *out, const char *text, char end, struct arena *arena)
+{
+    if (text && *text) {
+        text = text_printable(arena, text);
+        /* Quotes do not stop a spreadsheet from running a formula; an apostrophe does. */
+        if (strspn(text + strspn(text, " "), "=+-@") > 0)
+            text = arena_printf(arena, "'%s", text);
+        csv_fwrite(out, text, strlen(text));
+    }
+    fputc(end, out);
+}
+
+struct place {
+    FILE *out;
+    const char *region;
+    const char *thread;
+    struct arena *arena;
+};
+
+static void write_row(const struct place *place, const char *kind, const char *name,
+                      const char *unit, const struct reading *reading)
+{
+    FILE *out = place->out;
+    csv_text(out, place->region, ',', place->arena);
+    fprintf(out, "%s,%s,", place->thread, kind);
+    csv_text(out, name, ',', place->arena);
+    if (reading_known(reading) && reading->is_count)
+        fprintf(out, "%" PRIu64, reading->count);
+    else if (reading_known(reading))
+        fprintf(out, "%.15g", reading->number);
+    fprintf(out, ",%s,%s,", unit ? unit : "", origin_name(reading->origin));
+    if (reading->origin == ORIGIN_SCALED)
+        fprintf(out, "%.6g", reading->share);
+    fputc(',', out);
+    csv_text(out, reading_known(reading) ? NULL : reading_reason(reading, place->arena), '\n',
+             place->arena);
+}
+
+static void write_sample(const struct place *place, const struct result *result,
+                         const struct sample *sample)
+{
+    write_row(place, "time", "seconds", "s", &sample->seconds);
+    for (size_t i = 0; i < result->event_names.count; i++)
+        write_row(place, "event", result->event_names.items[i], result->event_units.items[i],
+                  &sample->events[i]);
+    for (size_t i = 0; i < result->metric_names.count; i++)
+        write_row(place, "metric", result->metric_names.items[i], NULL, &sample->metrics[i]);
+}
+
+bool report_csv(FILE *out, const struct result *result)
+{
+    struct arena arena = {0};
+    fputs("region,thread,kind,name,value,unit,source,share,reason\n", out);
+    for (size_t i = 0; i < result->region_count; i++) {
+        const struct region *region = &result->regions[i];
+        struct place place = {out, region->name, "total", &arena};
+        write_sample(&place, result, &region->total);
+        for (size_t id = 0; id < region->thread_count; id++) {
+            place.thread = arena_printf(&arena, "%zu", id);
+            write_sample(&place, result, &region->threads[id].sample);
+        }
+    }
+    for (size_t i = 0; i < result->warnings.count; i++) {
+        fputs(",,warning,,,,,,", out);
+        csv_text(out, result->warnings.items[i], '\n', &arena);
+    }
+    arena_free(&arena);
+    return !arena.failed;
+}

@@ -1,0 +1,30 @@
+#include "report/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static const char *with_commas(const char *plain, struct arena *arena)
+{
+    char text[64];
+    char *end = text;
+    if (*plain == '-')
+        *end++ = *plain++;
+    for (size_t digits = strspn(plain, "0123456789"); digits > 0; digits--) {
+        *end++ = *plain++;
+        if (digits > 1 && digits % 3 == 1)
+            *end++ = ',';
+    }
+    return arena_printf(arena, "%.*s%s", (int)(end - text), text, plain);
+}
+
+const char *number_text(const struct reading *reading, struct arena *arena)
+{
+    if (reading->is_count)
+        return with_commas(arena_printf(arena, "%" PRIu64, reading->count), arena);
+    double size = fabs(reading->number);
+    if (size >= 1e15 || (size > 0 && size < 1e-4))
+        return arena_printf(arena, "%.3e", reading->number);
+    int decimals = size == floor(size) || size >= 1e6 ? 0 : size >= 100 ? 2 : size >= 0.1 ? 4 : 6;
+    return with_commas(arena_printf(arena, "%.*f", decimals, reading->number), arena);
+}

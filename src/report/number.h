@@ -1,0 +1,9 @@
+#ifndef RIDGE_REPORT_NUMBER_H
+#define RIDGE_REPORT_NUMBER_H
+
+#include "events/reading.h"
+
+/* A known value for the eye: 1,234,567 or 1,234.57 or 0.001234, whatever the locale. */
+const char *number_text(const struct reading *reading, struct arena *arena);
+
+#endif

@@ -1,0 +1,37 @@
+/* Writes results and listings. Each function returns false if memory ran out, and leaves failures
+ * to write in the stream's error flag. */
+#ifndef RIDGE_REPORT_REPORT_H
+#define RIDGE_REPORT_REPORT_H
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "results/result.h"
+
+enum format {
+    FORMAT_TABLE,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_COUNT
+};
+
+extern const char *const format_names[FORMAT_COUNT];
+
+struct table_style {
+    size_t width; /* columns of threads that would not fit go into further tables */
+    bool all_threads;
+};
+
+bool report_result(FILE *out, enum format format, const struct result *result,
+                   struct table_style style);
+
+/* Each takes an array made by measure/listing.h. */
+bool report_events(FILE *out, enum format format, json_t *events);
+bool report_groups(FILE *out, enum format format, json_t *groups, bool in_full);
+
+/* The parts of those, for use in this folder. report_json takes over the document. */
+bool report_json(FILE *out, json_t *document);
+bool report_table(FILE *out, const struct result *result, struct table_style style);
+bool report_csv(FILE *out, const struct result *result);
+
+#endif

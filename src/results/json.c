@@ -1,0 +1,132 @@
+#include "results/json.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+json_t *text_to_json(const char *text)
+{
+    struct arena arena = {0};
+    const char *valid = text_as_utf8(&arena, text);
+    json_t *string = arena.failed ? NULL : json_string(valid);
+    arena_free(&arena);
+    return string;
+}
+
+/* Passing NULL on, as these two do, lets one check at the end stand for all. */
+static json_t *with_member(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *with_item(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *with_origin(json_t *object, const struct reading *reading)
+{
+    object = with_member(object, "source", json_string(origin_name(reading->origin)));
+    if (reading->origin == ORIGIN_SCALED)
+        object = with_member(object, "share", json_real(reading->share));
+    if (!reading_known(reading)) {
+        struct arena arena = {0};
+        object = with_member(object, "reason", text_to_json(reading_reason(reading, &arena)));
+        arena_free(&arena);
+    }
+    return object;
+}
+
+static json_t *value_to_json(const struct reading *reading)
+{
+    if (!reading_known(reading))
+        return json_null();
+    return reading->is_count ? json_integer((json_int_t)reading->count)
+                             : json_real(reading->number);
+}
+
+static json_t *readings_to_json(const struct texts *names, const struct texts *units,
+                                const struct reading readings[])
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < names->count; i++) {
+        json_t *member = json_pack("{s:o, s:s*}", "value", value_to_json(&readings[i]), "unit",
+                                   units ? units->items[i] : NULL);
+        object = with_member(object, names->items[i], with_origin(member, &readings[i]));
+    }
+    return object;
+}
+
+static json_t *with_sample(json_t *object, const struct result *result, const struct sample *sample)
+{
+    const struct reading *seconds = &sample->seconds;
+    object = with_member(object, "calls", json_integer((json_int_t)sample->calls));
+    object = with_member(object, "seconds", value_to_json(seconds));
+    object = with_member(object, "seconds_source", json_string(origin_name(seconds->origin)));
+    if (!reading_known(seconds))
+        object = with_member(object, "seconds_reason", text_to_json(seconds->reason));
+    json_t *events = readings_to_json(&result->event_names, &result->event_units, sample->events);
+    json_t *metrics = readings_to_json(&result->metric_names, NULL, sample->metrics);
+    return with_member(with_member(object, "events", events), "metrics", metrics);
+}
+
+static json_t *region_to_json(const struct result *result, const struct region *region)
+{
+    json_t *threads = json_array();
+    for (size_t i = 0; i < region->thread_count; i++) {
+        const struct result_thread *thread = &region->threads[i];
+        json_t *object =
+            json_pack("{s:I, s:i, s:i, s:o, s:b}", "id", (json_int_t)i, "pid", thread->pid, "tid",
+                      thread->tid, "cpu", thread->cpu < 0 ? json_null() : json_integer(thread->cpu),
+                      "running", thread->running);
+        threads = with_item(threads, with_sample(object, result, &thread->sample));
+    }
+    json_t *object = json_pack("{s:o}", "name", text_to_json(region->name));
+    return with_member(with_sample(object, result, &region->total), "threads", threads);
+}
+
+static json_t *clock_to_json(double clock_hz)
+{
+    return clock_hz > 0 ? json_integer(llround(clock_hz)) : json_null();
+}
+
+static json_t *machine_to_json(const struct machine *machine)
+{
+    return json_pack("{s:o, s:o, s:o, s:i, s:i, s:i}", "cpu_name", text_to_json(machine->cpu_name),
+                     "clock_hz", clock_to_json(machine->nominal_clock_hz), "core_clock_hz",
+                     clock_to_json(machine->core_clock_hz), "cpus", machine->cpus, "sockets",
+                     machine->sockets, "numa_nodes", machine->numa_nodes);
+}
+
+static json_t *texts_to_json(const struct texts *texts)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < texts->count; i++)
+        array = with_item(array, text_to_json(texts->items[i]));
+    return array;
+}
+
+json_t *result_to_json(const struct result *result)
+{
+    json_t *command = json_array();
+    for (char *const *word = result->command; *word; word++)
+        command = with_item(command, text_to_json(*word));
+    json_t *regions = json_array();
+    for (size_t i = 0; i < result->region_count; i++)
+        regions = with_item(regions, region_to_json(result, &result->regions[i]));
+
+    json_t *object = json_pack("{s:s, s:i, s:o, s:i}", "format", "ridge-result", "version", 1,
+                               "command", command, "exit_status", result->exit_status);
+    if (result->signal)
+        object = with_member(object, "signal", json_integer(result->signal));
+    object = with_member(object, "machine", machine_to_json(&result->machine));
+    object = with_member(object, "groups", texts_to_json(&result->groups));
+    object = with_member(object, "warnings", texts_to_json(&result->warnings));
+    return with_member(object, "regions", regions);
+}

@@ -1,0 +1,47 @@
+/* What was measured. docs/results.md describes the stored form. */
+#ifndef RIDGE_RESULTS_RESULT_H
+#define RIDGE_RESULTS_RESULT_H
+
+#include "base/arena.h"
+#include "events/reading.h"
+#include "machine/machine.h"
+
+/* The values of a region, on one thread or on all. */
+struct sample {
+    uint64_t calls;
+    struct reading seconds;
+    struct reading *events;  /* one for each of the result's event_names */
+    struct reading *metrics; /* one for each of its metric_names */
+};
+
+struct result_thread {
+    int pid;
+    int tid;
+    int cpu; /* the last that it ran on, or -1 */
+    bool running;
+    struct sample sample;
+};
+
+struct region {
+    const char *name;
+    struct sample total;
+    struct result_thread *threads; /* a thread's id is its index */
+    size_t thread_count;
+};
+
+/* It owns nothing: all that it points to is in an arena, or outlasts that. */
+struct result {
+    char *const *command; /* ends with NULL */
+    int exit_status;      /* as a shell gives it */
+    int signal;           /* that ended the program, or 0 */
+    struct machine machine;
+    struct texts groups;
+    struct texts warnings;
+    struct texts event_names;
+    struct texts event_units; /* NULL for a plain count */
+    struct texts metric_names;
+    struct region *regions;
+    size_t region_count;
+};
+
+#endif

@@ -1,0 +1,27 @@
+/* The lives of a program's threads, pieced together from perf_event's records. */
+#ifndef RIDGE_SOURCES_PERF_HISTORY_H
+#define RIDGE_SOURCES_PERF_HISTORY_H
+
+#include "sources/perf/event.h"
+#include "sources/tally.h"
+
+/* Records must end in these fields. */
+#define HISTORY_SAMPLE_TYPE (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU)
+
+/* A zeroed history is empty. */
+struct history {
+    struct moment *moments;
+    size_t count;
+    /* Set by history_tell: the kernel stopped counting a thread that went on to run. */
+    const char *gap;
+};
+
+/* Takes records in any order. spec is the counter whose ring held the record, if any. A count from
+ * a CPU where the thread never ran is dropped, unless keep_idle is set. */
+void history_add(struct history *history, const char *record, const struct perf_spec *spec,
+                 bool keep_idle, struct arena *arena);
+
+/* Adds the threads to the tally, in order of creation, and their raw counts to sums. */
+bool history_tell(struct history *history, struct tally *tally, uint64_t sums[EVENT_COUNT]);
+
+#endif

@@ -1,0 +1,43 @@
+/* What one run counted: portable events, for each thread and in total. */
+#ifndef RIDGE_SOURCES_TALLY_H
+#define RIDGE_SOURCES_TALLY_H
+
+#include <sys/resource.h>
+
+#include "base/arena.h"
+#include "events/event.h"
+#include "events/reading.h"
+
+struct thread_tally {
+    int pid;
+    int tid;
+    int cpu; /* the last that it ran on, or -1 */
+    bool running;
+    /* CLOCK_MONOTONIC, or 0 if not seen. */
+    int64_t start_ns;
+    int64_t end_ns;
+    struct reading events[EVENT_COUNT];
+};
+
+struct tally {
+    struct arena *arena; /* holds the threads and all texts */
+    struct thread_tally *threads;
+    size_t thread_count;
+    /* There may have been threads that are not listed, so a sum over the list is no total. */
+    bool threads_missing;
+    /* A source stores here the totals that it knows by another way than summing. */
+    struct reading totals[EVENT_COUNT];
+    struct texts warnings;
+};
+
+/* Blank readings are unavailable, with no reason yet. */
+void readings_blank(struct reading readings[EVENT_COUNT]);
+struct tally tally_blank(struct arena *arena);
+bool tally_add_threads(struct tally *tally, size_t count);
+
+/* Settles an event's total: the sum over threads if that is whole, else the source's own total,
+ * else what wait4 said of the program. */
+void tally_total(struct tally *tally, enum event_id event, const struct rusage *usage,
+                 enum origin time_origin);
+
+#endif
