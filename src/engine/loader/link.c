@@ -19,7 +19,8 @@ struct module {
 };
 
 static __typeof__(ZydisDecoderInit) *decoder_init;
-static __typeof__(ZydisDecoderDecodeFull) *decode_full;
+static __typeof__(ZydisDecoderDecodeInstruction) *decode_instruction;
+static __typeof__(ZydisDecoderDecodeOperands) *decode_operands;
 
 ZyanStatus ZydisDecoderInit(ZydisDecoder *decoder, ZydisMachineMode machine_mode,
                             ZydisStackWidth stack_width)
@@ -27,11 +28,19 @@ ZyanStatus ZydisDecoderInit(ZydisDecoder *decoder, ZydisMachineMode machine_mode
     return decoder_init(decoder, machine_mode, stack_width);
 }
 
-ZyanStatus ZydisDecoderDecodeFull(const ZydisDecoder *decoder, const void *buffer, ZyanUSize length,
-                                  ZydisDecodedInstruction *instruction,
-                                  ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT])
+ZyanStatus ZydisDecoderDecodeInstruction(const ZydisDecoder *decoder, ZydisDecoderContext *context,
+                                         const void *buffer, ZyanUSize length,
+                                         ZydisDecodedInstruction *instruction)
 {
-    return decode_full(decoder, buffer, length, instruction, operands);
+    return decode_instruction(decoder, context, buffer, length, instruction);
+}
+
+ZyanStatus ZydisDecoderDecodeOperands(const ZydisDecoder *decoder,
+                                      const ZydisDecoderContext *context,
+                                      const ZydisDecodedInstruction *instruction,
+                                      ZydisDecodedOperand *operands, ZyanU8 operand_count)
+{
+    return decode_operands(decoder, context, instruction, operands, operand_count);
 }
 
 /* Stands for a failed assertion, and for every import that decoding does not need. */
@@ -146,6 +155,9 @@ bool link_zydis(const char *path)
     if (!zydis.gnu_hash || !relocate(&zydis))
         return false;
     decoder_init = (__typeof__(decoder_init))find_export(&zydis, "ZydisDecoderInit");
-    decode_full = (__typeof__(decode_full))find_export(&zydis, "ZydisDecoderDecodeFull");
-    return decoder_init && decode_full;
+    decode_instruction =
+        (__typeof__(decode_instruction))find_export(&zydis, "ZydisDecoderDecodeInstruction");
+    decode_operands =
+        (__typeof__(decode_operands))find_export(&zydis, "ZydisDecoderDecodeOperands");
+    return decoder_init && decode_instruction && decode_operands;
 }

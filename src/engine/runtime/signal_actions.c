@@ -40,7 +40,7 @@ static long install(const struct task_group *group, int number, const struct sig
          (!signals_default_is_fatal(number) || group->pid == 1)))
         return set_in_kernel(number, action);
     return set_in_kernel(number, &(struct signal_action){
-                                     .handler = (uintptr_t)signals_catch,
+                                     .handler = (uintptr_t)switch_signal_handler,
                                      .flags = SA_SIGINFO | SA_ONSTACK | ACTION_RESTORER |
                                               (action->flags & KERNEL_SIDE_FLAGS),
                                      .restorer = (uintptr_t)switch_signal_restorer,

@@ -110,6 +110,11 @@ symbol switch_exit
     mov $SYS_exit, %eax
     syscall
 
+symbol switch_signal_handler
+    pushq $0
+    popfq
+    jmp signals_catch
+
 symbol switch_sigreturn
     mov %rdi, %rsp
 symbol switch_signal_restorer

@@ -35,6 +35,10 @@ long switch_clone(struct thread *child, long number, const uint64_t arguments[6]
 /* Sets the flag and ends the thread, using no stack between the two. */
 _Noreturn void switch_exit(atomic_int *flag, long status);
 
+/* signals_catch, with the alignment-check flag clear: the kernel leaves it as the program had it.
+ */
+void switch_signal_handler(void);
+
 /* rt_sigreturn for a struct kernel_context. */
 _Noreturn void switch_sigreturn(const void *context);
 void switch_signal_restorer(void);

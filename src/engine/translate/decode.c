@@ -195,11 +195,15 @@ enum decode_status decode(struct instruction *instruction, uint64_t pc, uint64_t
         memcpy(instruction->bytes, (const void *)pc, available = limit - pc);
 
     ZydisDecoder decoder;
+    ZydisDecoderContext state;
     ZydisDecodedInstruction decoded;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     ZyanStatus status =
-        ZydisDecoderDecodeFull(&decoder, instruction->bytes, available, &decoded, operands);
+        ZydisDecoderDecodeInstruction(&decoder, &state, instruction->bytes, available, &decoded);
+    if (ZYAN_SUCCESS(status) && decoded.operand_count > 0)
+        status =
+            ZydisDecoderDecodeOperands(&decoder, &state, &decoded, operands, decoded.operand_count);
     if (status == ZYDIS_STATUS_NO_MORE_DATA)
         return DECODE_CUT_SHORT;
     if (!ZYAN_SUCCESS(status) || decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX)

@@ -3,20 +3,22 @@
 
 #include <string.h>
 
-/* Compares 8, 4 or 1 bytes of the source, which is at rcx. */
+/* Compares 8, 4, 2 or 1 bytes of the source, which is at rcx. */
 static void write_comparison(struct emitter *out, const uint8_t *source, uint32_t offset,
                              size_t width)
 {
-    if (width == sizeof(uint64_t)) {
+    if (width == 8) {
         EMIT(out, 0x48, 0xb8); /* mov rax, expected */
         emit_bytes(out, &source[offset], width);
         EMIT(out, 0x48, 0x39, 0x81); /* cmp [rcx + offset], rax */
         emit_32(out, offset);
-    } else {
-        EMIT(out, width == 1 ? 0x80 : 0x81, 0xb9); /* cmp [rcx + offset], expected */
-        emit_32(out, offset);
-        emit_bytes(out, &source[offset], width);
+        return;
     }
+    if (width == 2)
+        EMIT(out, 0x66);
+    EMIT(out, width == 1 ? 0x80 : 0x81, 0xb9); /* cmp [rcx + offset], expected */
+    emit_32(out, offset);
+    emit_bytes(out, &source[offset], width);
 }
 
 void write_guard(struct builder *builder, const struct scan *scan)
@@ -41,10 +43,11 @@ void write_guard(struct builder *builder, const struct scan *scan)
                                             .kind = EXIT_STALE,
                                             .stance = builder->stance});
     emit_constant(out, RCX, builder->block->pc);
-    size_t width = length >= 8 ? 8 : length >= 4 ? 4 : 1;
-    for (size_t offset = 0; offset < length; offset += width) {
-        /* The last comparison overlaps the one before, so as not to read past the block. */
-        write_comparison(out, source, offset + width <= length ? offset : length - width, width);
+    for (size_t offset = 0, width; offset < length; offset += width) {
+        /* The program may have alignment checks on, as the JVM has while it tests the CPU. */
+        for (width = 8; (builder->block->pc + offset) % width != 0 || offset + width > length;)
+            width /= 2;
+        write_comparison(out, source, offset, width);
         EMIT(out, 0x0f, 0x85); /* jne stale */
         emit_displacement(out, stale, 0);
     }

@@ -17,7 +17,8 @@ static bool is_followed(const struct scan *scan, const struct code_region *regio
            distance != 0 && distance > -FOLLOW_DISTANCE && distance < FOLLOW_DISTANCE;
 }
 
-enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region)
+enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region,
+                              struct cache *known)
 {
     scan->count = 0;
     scan->is_volatile = region->is_volatile;
@@ -29,7 +30,7 @@ enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_
         scan->count++;
         pc = successor_of(instruction);
         if (instruction->flow == FLOW_JUMP || instruction->flow == FLOW_CALL
-                ? !is_followed(scan, region, pc)
+                ? !is_followed(scan, region, pc) || (known && cache_find(known, pc))
                 : instruction->flow != FLOW_NEXT)
             break;
     }

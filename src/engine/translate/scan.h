@@ -18,8 +18,10 @@ struct scan {
     bool is_volatile;
 };
 
-/* Fails only if the first instruction cannot be translated. */
-enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region);
+/* Fails only if the first instruction cannot be translated. The block stops at a jump or call to
+ * code that is in known, unless that is NULL. */
+enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region,
+                              struct cache *known);
 
 /* Where control goes after an instruction, unless it is a taken conditional or an indirect branch.
  */

@@ -111,12 +111,12 @@ enum decode_status translate(struct cache *cache, uint64_t pc, const struct code
                              enum arrival arrival)
 {
     struct scan scan;
-    enum decode_status status = scan_block(&scan, pc, region);
+    bool in_loop = arrival == ARRIVAL_LOOP;
+    enum decode_status status = scan_block(&scan, pc, region, in_loop ? NULL : cache);
     if (status != DECODE_OK)
         return status;
 
     uint64_t head = pc;
-    bool in_loop = arrival == ARRIVAL_LOOP;
     for (unsigned blocks = 1; write_block(cache, &scan, arrival); blocks++) {
         const struct instruction *last = &scan.instructions[scan.count - 1];
         pc = successor_of(last);
@@ -125,7 +125,8 @@ enum decode_status translate(struct cache *cache, uint64_t pc, const struct code
             in_loop = false;
         if (blocks == TRANSLATE_MAX_BLOCKS - 1 || region->is_volatile ||
             (last->flow != FLOW_CONDITIONAL && last->flow != FLOW_NEXT) ||
-            (!in_loop && cache_find(cache, pc)) || scan_block(&scan, pc, region) != DECODE_OK) {
+            (!in_loop && cache_find(cache, pc)) ||
+            scan_block(&scan, pc, region, in_loop ? NULL : cache) != DECODE_OK) {
             write_link_block(cache, pc, false);
             break;
         }
