@@ -1,0 +1,70 @@
+enable_language(CXX)
+
+function(add_engine_test name)
+    ridge_add_test(${name} ${ARGN})
+    target_compile_definitions(${name} PRIVATE PROGRAM_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
+    add_dependencies(${name} ridge)
+endfunction()
+
+add_engine_test(test_loops test_loops.c)
+add_engine_test(test_programs test_programs.c compare.c)
+add_engine_test(test_gaps test_gaps.c compare.c)
+add_engine_test(test_real_programs test_real_programs.c compare.c)
+
+set(translate ${PROJECT_SOURCE_DIR}/src/engine/translate)
+ridge_add_test(test_mix test_mix.c samples.S
+    ${translate}/decode.c ${translate}/flops.c ${translate}/mix.c)
+target_link_libraries(test_mix PRIVATE ridge_engine_host)
+target_include_directories(test_mix SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
+
+# Each loop is linked at three distances from the code cache.
+set(placement_near -static-pie)
+set(placement_low -static -no-pie)
+set(placement_distant -static -no-pie -Wl,-Ttext-segment=0x200000000000)
+add_library(loop_harness OBJECT loops/harness.S)
+foreach(loop avx2 avx512 calls guarded_code live_flags red_zone rep_strings rip_relative sse
+        system_calls)
+    add_library(loop_${loop} OBJECT loops/${loop}.S)
+    foreach(placement near low distant)
+        add_executable(${loop}_${placement})
+        set_target_properties(${loop}_${placement} PROPERTIES LINKER_LANGUAGE C)
+        target_link_libraries(${loop}_${placement} PRIVATE loop_harness loop_${loop})
+        target_link_options(${loop}_${placement} PRIVATE
+            -nostdlib -Wl,--no-warn-rwx-segments ${placement_${placement}})
+    endforeach()
+endforeach()
+
+# Inline assembly in these pushes onto the stack.
+function(add_program name source)
+    add_executable(${name} programs/${source})
+    target_compile_options(${name} PRIVATE -mno-red-zone)
+    target_link_libraries(${name} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS} ${ARGN})
+endfunction()
+
+foreach(program children deaths faults generated_code identity libraries obstacles signal_rules
+        signal_stack threads)
+    add_program(${program} ${program}.c)
+endforeach()
+foreach(program children faults identity)
+    add_program(${program}_static ${program}.c -static)
+endforeach()
+add_program(unwinding unwinding.cpp)
+get_target_property(options unwinding COMPILE_OPTIONS)
+list(REMOVE_ITEM options -Wstrict-prototypes)
+set_target_properties(unwinding PROPERTIES COMPILE_OPTIONS "${options}")
+
+foreach(units 1 20)
+    add_library(plugin_${units} MODULE programs/plugin.c)
+    target_compile_definitions(plugin_${units} PRIVATE UNITS=${units})
+endforeach()
+add_library(rseq_user MODULE programs/rseq_user.S)
+set_target_properties(rseq_user PROPERTIES LINKER_LANGUAGE C)
+
+add_executable(thirty_two_bits programs/thirty_two_bits.S)
+target_compile_options(thirty_two_bits PRIVATE -m32)
+target_link_options(thirty_two_bits PRIVATE -m32 -nostdlib -static)
+
+find_library(OPENBLAS_LIBRARY openblas)
+if(OPENBLAS_LIBRARY)
+    add_program(dgemm dgemm.c ${OPENBLAS_LIBRARY})
+endif()

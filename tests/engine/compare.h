@@ -1,0 +1,16 @@
+#ifndef RIDGE_TESTS_ENGINE_COMPARE_H
+#define RIDGE_TESTS_ENGINE_COMPARE_H
+
+#include "support/check.h"
+#include "support/stat.h"
+
+#define PROGRAM(name) PROGRAM_DIRECTORY "/" name
+
+/* Runs a command natively and under the engine. The test fails unless output and status are the
+ * same. */
+struct stat_run run_both_ways(const char *events, const char *const command[]);
+
+/* Skips the test unless the command works. */
+void require(const char *const command[]);
+
+#endif

@@ -1,0 +1,51 @@
+/* Does the thing that its argument names, after which the engine must let it go on natively. */
+#include "program.h"
+
+#include <dlfcn.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+static volatile sig_atomic_t signals;
+
+static void count_signal(int number, siginfo_t *info, void *context)
+{
+    (void)info;
+    signals++;
+    if (number == SIGTRAP)
+        ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~0x100;
+}
+
+static void *wait_for_signal(void *unused)
+{
+    while (signals == 0)
+        usleep(1000);
+    return unused;
+}
+
+int main(int argc, char **argv)
+{
+    pthread_t thread;
+    handle(SIGUSR1, count_signal, 0);
+    handle(SIGTRAP, count_signal, 0);
+    pthread_create(&thread, NULL, wait_for_signal, NULL);
+    const char *obstacle = argv[argc - 1];
+    if (strcmp(obstacle, "far_return") == 0)
+        __asm__ volatile(
+            "mov %%cs, %%eax; push %%rax; lea 1f(%%rip), %%rax; push %%rax; lretq; 1:" ::
+                : "rax");
+    if (strcmp(obstacle, "trap_flag") == 0)
+        __asm__ volatile("pushfq; orq $0x100, (%rsp); popfq; nop; nop");
+    if (strcmp(obstacle, "rseq") == 0)
+        show(dlopen("$ORIGIN/librseq_user.so", RTLD_NOW) != NULL);
+    if (strcmp(obstacle, "seccomp") == 0) {
+        struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+        prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        show(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){1, &allow}));
+    }
+    raise(SIGUSR1);
+    pthread_join(thread, NULL);
+    show(signals);
+    return 5;
+}

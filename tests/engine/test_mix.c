@@ -1,0 +1,80 @@
+/* What single instructions count as. */
+#include <stdio.h>
+
+#include "engine/translate/decode.h"
+#include "support/check.h"
+
+struct sample {
+    const char *text;
+    /* Precision, width and operation. */
+    const char *kind;
+    uint64_t code, length, read, written, flops, branch, divide, other;
+};
+
+extern const struct sample samples[];
+
+static struct mix expected_of(const struct sample *sample)
+{
+    static const char *const widths[] = {"_scalar_", "_128_", "_256_", "_512_"};
+    static const char *const operations[] = {"_add", "_multiply", "_divide", "_fma"};
+    struct mix mix = {{[ENGINE_INSTRUCTIONS] = 1,
+                       [ENGINE_BRANCHES] = sample->branch,
+                       [ENGINE_LOADS] = sample->read > 0,
+                       [ENGINE_STORES] = sample->written > 0,
+                       [ENGINE_LOAD_BYTES] = sample->read,
+                       [ENGINE_STORE_BYTES] = sample->written,
+                       [ENGINE_FP_256_INSTRUCTIONS] = strstr(sample->kind, "_256_") != NULL,
+                       [ENGINE_FP_DIVIDES] = sample->divide,
+                       [ENGINE_OTHER_FP_INSTRUCTIONS] = sample->other}};
+    bool is_double = sample->kind[0] == 'd';
+    for (int i = 0; i < 4; i++) {
+        if (strstr(sample->kind, widths[i]))
+            mix.events[(is_double ? ENGINE_FLOPS_DP_SCALAR : ENGINE_FLOPS_SP_SCALAR) + i] =
+                sample->flops;
+        if (strstr(sample->kind, operations[i]))
+            mix.events[(is_double ? ENGINE_FLOPS_DP_ADD : ENGINE_FLOPS_SP_ADD) + i] = sample->flops;
+    }
+    return mix;
+}
+
+TEST(each_instruction_counts_as_documented)
+{
+    int wrong = 0;
+    assert_non_null(samples[0].text);
+    for (const struct sample *sample = samples; sample->text; sample++) {
+        struct instruction instruction;
+        if (decode(&instruction, sample->code, sample->code + sample->length) != DECODE_OK)
+            fail_msg("%s is not decoded", sample->text);
+        assert_int_equal(instruction.length, sample->length);
+        struct mix actual = {0};
+        struct mix expected = expected_of(sample);
+        mix_add(&actual, &instruction.mix);
+        for (int event = 0; event < ENGINE_EVENT_COUNT; event++) {
+            if (actual.events[event] == expected.events[event])
+                continue;
+            print_error("%s: event %d is %u, not %u\n", sample->text, event, actual.events[event],
+                        expected.events[event]);
+            wrong++;
+        }
+    }
+    assert_int_equal(wrong, 0);
+}
+
+TEST(an_instruction_past_the_end_of_code_is_told_from_an_unknown_one)
+{
+    static const uint8_t move[16] = {0xb8, 1, 2, 3, 4};
+    static const uint8_t far_return[16] = {0xcb};
+    struct instruction instruction;
+    assert_int_equal(decode(&instruction, (uintptr_t)move, (uintptr_t)&move[4]), DECODE_CUT_SHORT);
+    assert_int_equal(decode(&instruction, (uintptr_t)far_return, (uintptr_t)&far_return[15]),
+                     DECODE_UNSUPPORTED);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_instruction_counts_as_documented),
+        cmocka_unit_test(an_instruction_past_the_end_of_code_is_told_from_an_unknown_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
