@@ -82,7 +82,7 @@ static void print_with_rule(FILE *out, const char *text)
 
 void grid_print(const struct grid *grid)
 {
-    if (grid->cells.count <= grid->columns)
+    if (grid->columns == 0 || grid->cells.count <= grid->columns)
         return;
     struct libscols_table *table = scols_new_table();
     char *text = NULL;

@@ -48,7 +48,7 @@ static void *native_open(const bool wanted[EVENT_COUNT], struct arena *arena, st
     struct perf_spec chosen[COUNT_OF(specs)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(specs); i++)
-        if (wanted[specs[i].event])
+        if (wanted[specs[i].event] || specs[i].event == EVENT_CPU_TIME)
             chosen[count++] = specs[i];
     return perf_counters_open(chosen, count, arena, error);
 }

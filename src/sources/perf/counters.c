@@ -83,8 +83,6 @@ static struct reading read_total(const struct perf_counters *all, const struct c
 {
     if (counter->tap_count == 0)
         return reading_unavailable(perf_refusal(&counter->spec, counter->open_errno, all->arena));
-    if (all->history.gap)
-        return reading_unavailable(all->history.gap);
     struct perf_value total = {0};
     for (size_t i = 0; i < all->taps.count; i++) {
         struct perf_value part;
@@ -99,19 +97,20 @@ static struct reading read_total(const struct perf_counters *all, const struct c
                             : reading_unavailable("Linux did not start this counter");
 }
 
-/* Returns whether records of this counter were lost. */
-static bool read_counter(const struct perf_counters *all, const struct counter *counter,
-                         uint64_t threads_sum, struct tally *tally)
+/* Gives a reason for each value that is missing or not to be trusted. Returns whether records of
+ * this counter were lost. */
+static bool explain_gaps(const struct perf_counters *all, const struct counter *counter,
+                         bool adds_up, struct tally *tally)
 {
     enum event_id event = counter->spec.event;
-    uint64_t raw_total = threads_sum;
-    tally->totals[event] = read_total(all, counter, &raw_total);
+    if (all->history.gap && counter->tap_count)
+        tally->totals[event] = reading_unavailable(all->history.gap);
 
     bool all_told = true;
     for (size_t i = 0; i < tally->thread_count; i++)
         all_told &= tally->threads[i].end_ns != 0;
-    bool lost = !all->taps.no_threads &&
-                (overflowed(&all->taps, counter) || (all_told && raw_total != threads_sum));
+    bool lost =
+        !all->taps.no_threads && (overflowed(&all->taps, counter) || (all_told && !adds_up));
 
     const char *reason = "Linux gives a thread's own count when it ends, and that was not seen";
     if (counter->tap_count == 0)
@@ -131,14 +130,21 @@ static bool read_counter(const struct perf_counters *all, const struct counter *
 bool perf_counters_read(void *state, struct tally *tally, struct error *error)
 {
     struct perf_counters *all = state;
-    uint64_t sums[EVENT_COUNT] = {0};
+    uint64_t raw_totals[EVENT_COUNT] = {0}, sums[EVENT_COUNT] = {0};
     drain(all);
+    for (size_t i = 0; i < all->counter_count; i++) {
+        enum event_id event = all->counters[i].spec.event;
+        tally->totals[event] = read_total(all, &all->counters[i], &raw_totals[event]);
+        all->history.multiplexed |= tally->totals[event].origin == ORIGIN_SCALED;
+    }
     if (!history_tell(&all->history, tally, sums))
         return FAIL_MEMORY(error);
 
     bool lost = overflowed(&all->taps, NULL);
-    for (size_t i = 0; i < all->counter_count; i++)
-        lost |= read_counter(all, &all->counters[i], sums[all->counters[i].spec.event], tally);
+    for (size_t i = 0; i < all->counter_count; i++) {
+        enum event_id event = all->counters[i].spec.event;
+        lost |= explain_gaps(all, &all->counters[i], sums[event] == raw_totals[event], tally);
+    }
 
     tally->threads_missing = lost || all->taps.no_threads || all->history.gap;
     if (all->taps.no_threads)

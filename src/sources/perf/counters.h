@@ -7,7 +7,8 @@
 #include "sources/perf/event.h"
 #include "sources/tally.h"
 
-/* An event that the kernel refuses is no failure: it reads as unavailable. */
+/* An event that the kernel refuses is no failure: it reads as unavailable. With hardware events,
+ * specs must have EVENT_CPU_TIME too. */
 void *perf_counters_open(const struct perf_spec specs[], size_t count, struct arena *arena,
                          struct error *error);
 void perf_counters_exec(void *state, const char *path, char *const argv[], char *const envp[]);

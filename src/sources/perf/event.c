@@ -53,15 +53,19 @@ const char *perf_refusal(const struct perf_spec *spec, int cause, struct arena *
 
 void perf_value_add(struct perf_value *sum, struct perf_value part)
 {
+    /* Each CPU's event is enabled while the thread runs anywhere. They are stopped one by one, so
+     * only the shortest of those times can have been covered. */
+    if (sum->running_ns == 0)
+        sum->enabled_ns = part.running_ns ? part.enabled_ns : MAX(sum->enabled_ns, part.enabled_ns);
+    else if (part.running_ns)
+        sum->enabled_ns = MIN(sum->enabled_ns, part.enabled_ns);
     sum->count += part.count;
     sum->running_ns += part.running_ns;
-    /* Each CPU's event is enabled for as long as the thread runs anywhere. */
-    sum->enabled_ns = MAX(sum->enabled_ns, part.enabled_ns);
 }
 
 struct reading perf_reading(const struct perf_spec *spec, struct perf_value value)
 {
-    /* The CPUs' events are started and read one by one, so their times never quite agree. */
+    /* The times of a thread that still runs are read one by one, and never quite agree. */
     if (spec->origin == ORIGIN_KERNEL ||
         value.running_ns >= value.enabled_ns - value.enabled_ns / 1000)
         return reading_count(spec->origin, value.count);

@@ -90,15 +90,37 @@ static struct life next_life(const struct moment *begin, const struct moment *li
     return (struct life){begin, end};
 }
 
-static void tell_life(struct history *history, struct life life, struct thread_tally *thread,
-                      uint64_t sums[EVENT_COUNT])
+static void tell_counts(const struct history *history, struct life life,
+                        struct thread_tally *thread, uint64_t sums[EVENT_COUNT])
+{
+    const struct perf_spec *specs[EVENT_COUNT] = {0};
+    struct perf_value values[EVENT_COUNT] = {0};
+    for (const struct moment *moment = life.begin; moment < life.end; moment++) {
+        if (moment->type == PERF_RECORD_READ) {
+            specs[moment->spec->event] = moment->spec;
+            perf_value_add(&values[moment->spec->event], moment->value);
+        }
+    }
+    for (enum event_id event = 0; event < EVENT_COUNT; event++) {
+        struct perf_value value = values[event];
+        if (!specs[event])
+            continue;
+        /* At a switch the kernel may credit time enabled to the wrong thread, so only its total
+         * can be trusted. CPU time is what it should have been. */
+        bool is_partial = history->multiplexed || value.running_ns == 0;
+        value.enabled_ns = is_partial ? values[EVENT_CPU_TIME].running_ns : value.running_ns;
+        thread->events[event] = perf_reading(specs[event], value);
+        sums[event] += value.count;
+    }
+}
+
+static void tell_life(struct history *history, struct life life, struct thread_tally *thread)
 {
     thread->pid = (int)life.begin->at.pid;
     thread->tid = (int)life.begin->at.tid;
     if (life.begin->type == PERF_RECORD_FORK || life.begin->type == PERF_RECORD_COMM)
         thread->start_ns = (int64_t)life.begin->at.time_ns;
 
-    struct perf_value values[EVENT_COUNT] = {0};
     bool in_exec = false;
     for (const struct moment *moment = life.begin; moment < life.end; moment++) {
         if (moment->type == PERF_RECORD_COMM || moment->type == PERF_RECORD_MMAP) {
@@ -106,11 +128,6 @@ static void tell_life(struct history *history, struct life life, struct thread_t
         } else if (moment->type == PERF_RECORD_EXIT) {
             thread->end_ns = (int64_t)moment->at.time_ns;
             thread->cpu = (int)moment->at.cpu;
-        } else if (moment->type == PERF_RECORD_READ) {
-            enum event_id event = moment->spec->event;
-            perf_value_add(&values[event], moment->value);
-            thread->events[event] = perf_reading(moment->spec, values[event]);
-            sums[event] += moment->value.count;
         }
     }
     if (thread->end_ns == 0) {
@@ -145,7 +162,9 @@ bool history_tell(struct history *history, struct tally *tally, uint64_t sums[EV
     if (!lives || !tally_add_threads(tally, count))
         return false;
     qsort(lives, count, sizeof *lives, by_start);
-    for (size_t i = 0; i < count; i++)
-        tell_life(history, lives[i], &tally->threads[i], sums);
+    for (size_t i = 0; i < count; i++) {
+        tell_counts(history, lives[i], &tally->threads[i], sums);
+        tell_life(history, lives[i], &tally->threads[i]);
+    }
     return true;
 }

@@ -12,6 +12,9 @@
 struct history {
     struct moment *moments;
     size_t count;
+    /* Set before history_tell: the totals show that the PMU was shared. Scaling a thread's counts
+     * then takes a counter of EVENT_CPU_TIME. */
+    bool multiplexed;
     /* Set by history_tell: the kernel stopped counting a thread that went on to run. */
     const char *gap;
 };
