@@ -105,6 +105,12 @@ static bool read_event(struct reader *reader, const struct texts *words)
         if (strcasecmp(formula_variable_names[i], counter) == 0)
             return FAIL(reader->error, "%s is a variable, and cannot name a counter", counter);
 
+    struct event_spec swapped;
+    struct error ignored;
+    if (event_spec_of_group(&swapped, counter, NULL, reader->arena, &ignored) &&
+        !event_spec_of_group(&swapped, name, NULL, reader->arena, &ignored))
+        return FAIL(reader->error, "write the counter first: %.100s %s", name, counter);
+
     texts_add(&group->counters, reader->arena, counter);
     struct event_spec *event = ARENA_PUSH(reader->arena, group->events, group->event_count);
     if (!event)

@@ -1,6 +1,6 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
 
-add_library(ridge_test_support STATIC command.c files.c stat.c)
+add_library(ridge_test_support STATIC command.c files.c privileges.c stat.c)
 target_include_directories(ridge_test_support PUBLIC ..)
 target_compile_definitions(ridge_test_support PUBLIC
     RIDGE_COMMAND="${CMAKE_BINARY_DIR}/bin/ridge"

@@ -1,0 +1,16 @@
+/* Hooks for run_prepared that put a command where users find themselves. */
+#ifndef RIDGE_TESTS_PRIVILEGES_H
+#define RIDGE_TESTS_PRIVILEGES_H
+
+#include <stdbool.h>
+
+/* Takes away root's privileges, but not its ownership of the build tree. */
+void as_ordinary_user(void);
+
+/* Refuses perf_event_open, as a container's seccomp filter does. */
+void without_perf_event(void);
+
+/* Whether this process may open the event, with kernel mode included or not. */
+bool can_open_perf_event(unsigned type, unsigned config, bool with_kernel);
+
+#endif
