@@ -116,8 +116,8 @@ int main(void)
                                     "print(len(d))\n";
     /* Machine code and text, about 15 MB. */
     const char *input = scratch_path("input");
-    struct outcome made = run_command(WORDS(
-        "sh", "-c", "{ cat /bin/sh /bin/ls /bin/bash " PYTHON "; seq 1000000; } >\"$0\"", input));
+    struct outcome made = run_command(WORDS("sh", "-c", "{ cat \"$@\"; seq 1000000; } >\"$0\"",
+                                            input, "/bin/ls", "/bin/bash", PYTHON));
     outcome_free(&made);
     setenv("OPENBLAS_NUM_THREADS", "2", 1);
 

@@ -19,8 +19,8 @@ target_include_directories(test_mix SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
 
 # Each loop is linked at three distances from the code cache.
 set(placement_near -static-pie)
-set(placement_low -static -no-pie)
-set(placement_distant -static -no-pie -Wl,-Ttext-segment=0x200000000000)
+set(placement_low -static)
+set(placement_distant -static -Wl,-Ttext-segment=0x200000000000)
 add_library(loop_harness OBJECT loops/harness.S)
 foreach(loop avx2 avx512 calls guarded_code live_flags red_zone rep_strings rip_relative sse
         system_calls)

@@ -4,7 +4,7 @@
 #include "support/check.h"
 #include "support/stat.h"
 
-#define PROGRAM(name) PROGRAM_DIRECTORY "/" name
+#define PROGRAM(name) (PROGRAM_DIRECTORY "/" name)
 
 /* Runs a command natively and under the engine. The test fails unless output and status are the
  * same. */

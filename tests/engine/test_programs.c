@@ -72,7 +72,7 @@ static const char *script(const char *name, const char *text)
 
 TEST(scripts_get_their_arguments_and_are_followed)
 {
-    const char *inner = script("inner", "#! " PROGRAM("identity") "  one  argument \t\n");
+    const char *inner = script("inner", "#! " PROGRAM_DIRECTORY "/identity  one  argument \t\n");
     char text[4096];
     snprintf(text, sizeof(text), "#!%s\n", inner);
     const char *outer = script("outer", text);
@@ -91,8 +91,8 @@ TEST(a_child_that_is_still_running_is_counted_so_far)
     const char *ready = scratch_path("ready");
     assert_int_equal(mkfifo(fifo, 0600) + mkfifo(ready, 0600), 0);
     struct stat_run run =
-        run_stat(WORDS("--source", "software", "-e", WORK_EVENT ",instructions", "--", "sh", "-c",
-                       "(\"$0\" 7; echo >\"$2\"; read x <\"$1\") & read x <\"$2\"",
+        run_stat(WORDS("--source", "software", "-e", WORK_EVENT, "-e", "instructions", "--", "sh",
+                       "-c", "(\"$0\" 7; echo >\"$2\"; read x <\"$1\") & read x <\"$2\"",
                        PROGRAM("children"), fifo, ready));
     FILE *release = fopen(fifo, "w");
     assert_non_null(release);

@@ -3,7 +3,7 @@
 #ifndef RIDGE_ENGINE_LEDGER_LEDGER_H
 #define RIDGE_ENGINE_LEDGER_LEDGER_H
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 

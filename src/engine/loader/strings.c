@@ -13,6 +13,15 @@ void *memcpy(void *to, const void *from, size_t size)
     return to;
 }
 
+void *memmove(void *to, const void *from, size_t size)
+{
+    if ((uintptr_t)to - (uintptr_t)from >= size)
+        return memcpy(to, from, size);
+    while (size-- > 0)
+        ((char *)to)[size] = ((const char *)from)[size];
+    return to;
+}
+
 void *memset(void *to, int value, size_t size)
 {
     char *at = to;

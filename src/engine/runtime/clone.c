@@ -121,6 +121,8 @@ static long share_memory(struct syscall *call, uint64_t flags, uint64_t mask)
         child->alternate_stack = parent->alternate_stack;
     void (*begin)(struct thread *) = thread_begin;
     if (!(flags & CLONE_THREAD)) {
+        /* It outlives an exec by this process, so its tally must not be settled with the rest. */
+        process.ledger->claims[child->tally_index].image = ++process.ledger->image_count;
         lock_take(&process.lock);
         child->own_group = *parent->group;
         child->own_group.ended_by = NULL;

@@ -1,5 +1,7 @@
 #include "engine/runtime/thread.h"
 
+#include <sys/resource.h>
+
 #include "engine/runtime/dispatch.h"
 #include "engine/runtime/regions.h"
 #include "engine/runtime/signals.h"
@@ -7,9 +9,22 @@
 
 struct process process;
 
+/* Under a limit on address space the engine takes at most half, so as not to starve the program. */
+static bool may_grow(void)
+{
+    uint64_t size_bytes = sizeof(struct ledger) + sizeof(struct thread);
+    for (const struct thread *thread = process.threads; thread; thread = thread->next)
+        size_bytes += sizeof(*thread);
+    struct rlimit all = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit data = all;
+    KERNEL(getrlimit, RLIMIT_AS, &all);
+    KERNEL(getrlimit, RLIMIT_DATA, &data);
+    return size_bytes <= all.rlim_cur / 2 && size_bytes <= data.rlim_cur / 2;
+}
+
 static struct thread *create(void)
 {
-    struct thread *thread = kernel_allocate(sizeof(*thread));
+    struct thread *thread = may_grow() ? kernel_allocate(sizeof(*thread)) : NULL;
     if (!thread)
         return NULL;
     /* The arrays are sparse: a huge page for each would cost megabytes a thread. */
@@ -60,6 +75,7 @@ void thread_release(struct thread *thread)
         if (claim->record != 0)
             record_absorb(thread->record, &thread->cache.tally);
         claim->record = 0;
+        claim->image = process.image;
         thread->is_free = true;
     }
     lock_release(&process.lock);

@@ -87,14 +87,14 @@ static void find_registers(struct instruction *instruction, const ZydisDecodedIn
 {
     for (int i = 0; i < decoded->operand_count; i++)
         instruction->used_gprs |= gprs_in(&operands[i]);
-    if (!is_register_move(decoded, operands) || operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER ||
-        operands[0].size < 32)
+    if (decoded->operand_count < 2 || !is_register_move(decoded, operands) ||
+        operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER || operands[0].size < 32)
         return;
     int gpr = gpr_of(operands[0].reg.value);
     if (gpr != RSP && !(gprs_in(&operands[0]) & gprs_in(&operands[1])))
-        instruction->dead_gpr = (int8_t)gpr;
+        instruction->dead_gpr = gpr;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_LEA && operands[0].size == 64)
-        instruction->lea_gpr = (int8_t)gpr;
+        instruction->lea_gpr = gpr;
 }
 
 static uint8_t rex_xb_of(const ZydisDecodedInstruction *decoded)
@@ -164,6 +164,9 @@ static bool find_flow(struct instruction *instruction, const ZydisDecodedInstruc
         instruction->flow = FLOW_SYSCALL;
         return true;
     case ZYDIS_MNEMONIC_INT:
+        /* The 32-bit door to the kernel could fork or exec unseen. */
+        instruction->flow = FLOW_TRAP;
+        return decoded->raw.imm[0].value.u != 0x80;
     case ZYDIS_MNEMONIC_INT1:
     case ZYDIS_MNEMONIC_INT3:
     case ZYDIS_MNEMONIC_UD0:

@@ -9,7 +9,7 @@
 
 enum flow {
     FLOW_NEXT,
-    /* Raises a signal or enters the kernel by a door that the engine does not watch. */
+    /* Raises a signal. */
     FLOW_TRAP,
     FLOW_JUMP,
     FLOW_CALL,
@@ -43,12 +43,12 @@ struct instruction {
 
     enum flag_effect flag_effect;
     /* A register that it sets whole, without reading it and with no way to fault. */
-    int8_t dead_gpr;
+    int dead_gpr;
     uint16_t used_gprs;
 
     bool rip_relative;
     /* The register that a 64-bit lea sets. */
-    int8_t lea_gpr;
+    int lea_gpr;
     uint8_t opcode;
     uint8_t modrm_offset;
     /* The X and B bits of its REX, VEX, XOP or EVEX prefix, placed and sensed as in REX. */
