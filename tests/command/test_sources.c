@@ -57,6 +57,8 @@ static void expect_true_threads(struct stat_run *run, bool may_be_null)
 TEST(a_native_run_gives_each_thread_its_kernel_events)
 {
     need_perf_event(true);
+    if (!kernel_tells_thread_counts())
+        skip_because("this kernel does not tell each thread's counts");
     struct stat_run run = run_workers(NULL, "cpu_time,cpu_migrations");
     assert_int_equal(json_array_size(run.threads), 4);
     expect_true_threads(&run, false);
@@ -66,6 +68,18 @@ TEST(a_native_run_gives_each_thread_its_kernel_events)
     assert_int_equal(count_of(run.region, "cpu_time"), sum);
     assert_string_equal(text_of(event_of(run.region, "cpu_time"), "source"), "kernel");
     assert_string_equal(text_of(run.region, "seconds_source"), "kernel");
+    stat_run_free(&run);
+}
+
+TEST(an_only_thread_has_the_totals)
+{
+    need_perf_event(false);
+    struct stat_run run = run_stat_prepared(as_ordinary_user, WORDS("-e", "page_faults", "true"));
+    if (json_array_size(run.threads) == 0)
+        assert_non_null(warning_with(run.result, "perf_event_paranoid"));
+    else
+        assert_int_equal(count_of(json_array_get(run.threads, 0), "page_faults"),
+                         count_of(run.region, "page_faults"));
     stat_run_free(&run);
 }
 
@@ -160,6 +174,7 @@ int main(void)
     unsetenv("RIDGE_SOURCE");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_native_run_gives_each_thread_its_kernel_events),
+        cmocka_unit_test(an_only_thread_has_the_totals),
         cmocka_unit_test(totals_stay_true_when_perf_event_is_restricted),
         cmocka_unit_test(the_engine_gives_kernel_events_without_perf_event),
         cmocka_unit_test(children_are_followed_and_a_running_one_is_pointed_out),

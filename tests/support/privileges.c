@@ -5,8 +5,11 @@
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
 #include <linux/securebits.h>
+#include <sched.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/files.h"
@@ -44,4 +47,32 @@ bool can_open_perf_event(unsigned type, unsigned config, bool with_kernel)
     if (fd >= 0)
         close(fd);
     return fd >= 0;
+}
+
+bool kernel_tells_thread_counts(void)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_DUMMY,
+        .exclude_kernel = 1,
+    };
+    /* With an event that the child lacks, the kernel cannot give the child our own. */
+    int guard = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0);
+    if (guard < 0)
+        return false;
+    attributes.inherit = attributes.inherit_stat = 1;
+    int fd = (int)syscall(SYS_perf_event_open, &attributes, 0, sched_getcpu(), -1, 0);
+    size_t size = 2 * sysconf(_SC_PAGESIZE);
+    struct perf_event_mmap_page *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    must(page != MAP_FAILED, "mmap");
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    must(waitpid(child, NULL, 0) == child, "waitpid");
+    bool tells = page->data_head > 0;
+    munmap(page, size);
+    close(fd);
+    close(guard);
+    return tells;
 }

@@ -23,6 +23,8 @@ static void need_perf_event(void)
 static struct tally count_workers(char *threads, char *pages, bool attends)
 {
     need_perf_event();
+    if (!kernel_tells_thread_counts())
+        skip_because("this kernel does not tell each thread's counts");
     struct source source = hardware_source;
     if (!attends)
         source.attend = NULL;
@@ -79,6 +81,18 @@ TEST(a_multiplexed_count_is_scaled_by_the_time_on_all_cpus)
     assert_true(reading.share == 0.25);
 }
 
+/* The times are those that these kernels gave for one program on two emulated CPUs. */
+TEST(the_whole_time_survives_each_kernels_bookkeeping)
+{
+    struct perf_value unshared_6_1 = {.enabled_ns = 353888, .running_ns = 353888};
+    struct perf_value clock_6_1 = {.enabled_ns = 359152, .running_ns = 359152};
+    assert_int_equal(perf_whole_time(unshared_6_1, clock_6_1), unshared_6_1.running_ns);
+
+    struct perf_value shared_7_2 = {.enabled_ns = 154652352, .running_ns = 97371536};
+    struct perf_value clock_7_2 = {.enabled_ns = 159377952, .running_ns = 212253936};
+    assert_int_equal(perf_whole_time(shared_7_2, clock_7_2), clock_7_2.running_ns);
+}
+
 TEST(a_counter_that_never_ran_is_not_zero)
 {
     struct reading reading = perf_reading(&specs[0], (struct perf_value){.enabled_ns = 1});
@@ -98,6 +112,7 @@ int main(void)
         cmocka_unit_test(each_thread_gets_its_own_count_of_each_event_in_a_group),
         cmocka_unit_test(lost_records_cost_the_threads_values_and_not_the_total),
         cmocka_unit_test(a_multiplexed_count_is_scaled_by_the_time_on_all_cpus),
+        cmocka_unit_test(the_whole_time_survives_each_kernels_bookkeeping),
         cmocka_unit_test(a_counter_that_never_ran_is_not_zero),
         cmocka_unit_test(the_probe_notices_an_event_that_opens_and_counts_nothing),
     };

@@ -77,24 +77,42 @@ static bool overflowed(const struct taps *taps, const struct counter *counter)
     return false;
 }
 
-/* The kernel keeps this sum over all threads itself, so it does not depend on any record. */
-static struct reading read_total(const struct perf_counters *all, const struct counter *counter,
-                                 uint64_t *raw_count)
+/* The kernel keeps this sum over all threads itself, so it does not depend on any record. It is
+ * all zero if it cannot be read. */
+static struct perf_value read_sum(const struct taps *taps, enum event_id event)
 {
-    if (counter->tap_count == 0)
-        return reading_unavailable(perf_refusal(&counter->spec, counter->open_errno, all->arena));
-    struct perf_value total = {0};
-    for (size_t i = 0; i < all->taps.count; i++) {
-        struct perf_value part;
-        if (all->taps.items[i].counter != counter)
+    struct perf_value sum = {0}, part;
+    for (const struct tap *tap = taps->items; tap < taps->items + taps->count; tap++) {
+        if (!tap->counter || tap->counter->spec.event != event)
             continue;
-        if (read(all->taps.items[i].fd, &part, sizeof part) != sizeof part)
-            return reading_unavailable("Linux could not read this counter");
-        perf_value_add(&total, part);
+        if (read(tap->fd, &part, sizeof part) != sizeof part)
+            return (struct perf_value){0};
+        perf_value_add(&sum, part);
     }
-    *raw_count = total.count;
-    return total.enabled_ns ? perf_reading(&counter->spec, total)
-                            : reading_unavailable("Linux did not start this counter");
+    return sum;
+}
+
+static void read_totals(struct perf_counters *all, struct tally *tally,
+                        uint64_t raw_totals[EVENT_COUNT])
+{
+    /* First, so that children that still run cannot make it longer than the others. */
+    struct perf_value task_clock = read_sum(&all->taps, EVENT_CPU_TIME);
+    for (size_t i = 0; i < all->counter_count; i++) {
+        const struct counter *counter = &all->counters[i];
+        struct reading *total = &tally->totals[counter->spec.event];
+        struct perf_value sum = read_sum(&all->taps, counter->spec.event);
+        raw_totals[counter->spec.event] = sum.count;
+        if (counter->tap_count == 0) {
+            *total =
+                reading_unavailable(perf_refusal(&counter->spec, counter->open_errno, all->arena));
+        } else if (sum.enabled_ns == 0) {
+            *total = reading_unavailable("Linux did not start this counter");
+        } else {
+            sum.enabled_ns = perf_whole_time(sum, task_clock);
+            *total = perf_reading(&counter->spec, sum);
+        }
+        all->history.multiplexed |= total->origin == ORIGIN_SCALED;
+    }
 }
 
 /* Gives a reason for each value that is missing or not to be trusted. Returns whether records of
@@ -110,12 +128,16 @@ static bool explain_gaps(const struct perf_counters *all, const struct counter *
     for (size_t i = 0; i < tally->thread_count; i++)
         all_told &= tally->threads[i].end_ns != 0;
     bool lost =
-        !all->taps.no_threads && (overflowed(&all->taps, counter) || (all_told && !adds_up));
+        all->history.has_counts && (overflowed(&all->taps, counter) || (all_told && !adds_up));
 
     const char *reason = "Linux gives a thread's own count when it ends, and that was not seen";
     if (counter->tap_count == 0)
         reason =
             arena_printf(all->arena, "a value for each thread %s", tally->totals[event].reason);
+    else if (!all->history.has_counts)
+        reason =
+            "this version of Linux does not tell a thread's own count when it ends; a run with "
+            "exact events, such as --source software -e instructions, has values for each thread";
     else if (lost)
         reason = RECORDS_LOST;
     for (size_t i = 0; i < tally->thread_count; i++) {
@@ -132,11 +154,7 @@ bool perf_counters_read(void *state, struct tally *tally, struct error *error)
     struct perf_counters *all = state;
     uint64_t raw_totals[EVENT_COUNT] = {0}, sums[EVENT_COUNT] = {0};
     drain(all);
-    for (size_t i = 0; i < all->counter_count; i++) {
-        enum event_id event = all->counters[i].spec.event;
-        tally->totals[event] = read_total(all, &all->counters[i], &raw_totals[event]);
-        all->history.multiplexed |= tally->totals[event].origin == ORIGIN_SCALED;
-    }
+    read_totals(all, tally, raw_totals);
     if (!history_tell(&all->history, tally, sums))
         return FAIL_MEMORY(error);
 

@@ -8,6 +8,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define NO_FREE_COUNTER                                                                            \
+    "needs a free counter in the PMU; ask for fewer events, or stop the other program that uses "  \
+    "it"
+
 struct perf_event_attr perf_attributes(const struct perf_spec *spec)
 {
     return (struct perf_event_attr){
@@ -39,7 +43,7 @@ static long paranoid_level(void)
 const char *perf_refusal(const struct perf_spec *spec, int cause, struct arena *arena)
 {
     if (cause == ENOENT || cause == EOPNOTSUPP || cause == ENODEV)
-        return "needs a PMU that counts it, and this machine has none (virtual machines rarely do)";
+        return "needs a PMU with this event, which this machine lacks (as most virtual ones do)";
     long needed = spec->needs_kernel_mode ? 1 : 2;
     long level = paranoid_level();
     if (cause == EACCES && level > needed)
@@ -53,25 +57,33 @@ const char *perf_refusal(const struct perf_spec *spec, int cause, struct arena *
 
 void perf_value_add(struct perf_value *sum, struct perf_value part)
 {
-    /* Each CPU's event is enabled while the thread runs anywhere. They are stopped one by one, so
-     * only the shortest of those times can have been covered. */
-    if (sum->running_ns == 0)
-        sum->enabled_ns = part.running_ns ? part.enabled_ns : MAX(sum->enabled_ns, part.enabled_ns);
-    else if (part.running_ns)
-        sum->enabled_ns = MIN(sum->enabled_ns, part.enabled_ns);
     sum->count += part.count;
     sum->running_ns += part.running_ns;
+    sum->enabled_ns = MAX(sum->enabled_ns, part.enabled_ns);
+}
+
+/* Events are stopped and read one by one, so their times never quite agree. */
+static bool covers(uint64_t part_ns, uint64_t whole_ns)
+{
+    return part_ns >= whole_ns - whole_ns / 1000;
+}
+
+uint64_t perf_whole_time(struct perf_value value, struct perf_value task_clock)
+{
+    /* An event on one CPU should be enabled while the program runs on any, but Linux 7.2 loses
+     * part of that time. The task clock, which is never multiplexed, shows whether this kernel
+     * does. It cannot simply take over: up to Linux 6.1 it runs a little longer at every switch. */
+    if (covers(task_clock.enabled_ns, task_clock.running_ns) && task_clock.running_ns > 0)
+        return MIN(value.enabled_ns, task_clock.running_ns);
+    return task_clock.running_ns ? task_clock.running_ns : value.enabled_ns;
 }
 
 struct reading perf_reading(const struct perf_spec *spec, struct perf_value value)
 {
-    /* The times of a thread that still runs are read one by one, and never quite agree. */
-    if (spec->origin == ORIGIN_KERNEL ||
-        value.running_ns >= value.enabled_ns - value.enabled_ns / 1000)
+    if (spec->origin == ORIGIN_KERNEL || covers(value.running_ns, value.enabled_ns))
         return reading_count(spec->origin, value.count);
     if (value.running_ns == 0)
-        return reading_unavailable("the PMU never had a counter free for it; ask for fewer events, "
-                                   "or stop the other program that uses the PMU");
+        return reading_unavailable(NO_FREE_COUNTER);
     double share = (double)value.running_ns / (double)value.enabled_ns;
     struct reading scaled =
         reading_count(ORIGIN_SCALED, (uint64_t)((double)value.count / share + 0.5));
@@ -90,20 +102,32 @@ static void exercise(void)
     }
 }
 
+/* A PMU that others use too gives this event its turn only after some timer ticks. */
+static struct perf_value count_a_little(int fd)
+{
+    const uint64_t patience_ns = 50000000;
+    struct perf_value value = {0};
+    for (int round = 0; round < 10000 && value.count == 0; round++) {
+        exercise();
+        if (read(fd, &value, sizeof value) != sizeof value ||
+            value.running_ns > patience_ns / 100 || value.enabled_ns > patience_ns)
+            break;
+    }
+    return value;
+}
+
 struct reading perf_probe(const struct perf_spec *spec, bool must_count, struct arena *arena)
 {
     struct perf_event_attr attributes = perf_attributes(spec);
     int fd = perf_open(&attributes, -1, -1);
     if (fd < 0)
         return reading_unavailable(perf_refusal(spec, errno, arena));
-    struct perf_value value;
-    bool counts = true;
-    if (must_count) {
-        exercise();
-        counts = read(fd, &value, sizeof value) == sizeof value && value.count > 0;
-    }
+    struct perf_value value = must_count ? count_a_little(fd) : (struct perf_value){.count = 1};
     close(fd);
-    return counts ? reading_count(spec->origin, 0)
-                  : reading_unavailable("needs a PMU that counts it; this machine's accepts the "
-                                        "event and counts nothing");
+    if (value.count > 0)
+        return reading_count(spec->origin, 0);
+    return reading_unavailable(
+        value.running_ns == 0
+            ? NO_FREE_COUNTER
+            : "needs a PMU that counts it; this machine's accepts the event and counts nothing");
 }

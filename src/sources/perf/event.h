@@ -35,6 +35,9 @@ const char *perf_refusal(const struct perf_spec *spec, int cause, struct arena *
 /* Adds what the same event counted on another CPU. */
 void perf_value_add(struct perf_value *sum, struct perf_value part);
 
+/* The time that an event, summed over CPUs, should have run. */
+uint64_t perf_whole_time(struct perf_value value, struct perf_value task_clock);
+
 struct reading perf_reading(const struct perf_spec *spec, struct perf_value value);
 
 /* Whether the event opens here, and with must_count whether a short loop moves it: some virtual

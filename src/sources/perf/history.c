@@ -40,6 +40,7 @@ void history_add(struct history *history, const char *record, const struct perf_
         break;
     case PERF_RECORD_READ:
         memcpy(&moment.value, body + 2 * sizeof(uint32_t), sizeof moment.value);
+        history->has_counts = true;
         if (!keep_idle && moment.value.count == 0 && moment.value.running_ns == 0)
             return;
         break;
@@ -105,8 +106,8 @@ static void tell_counts(const struct history *history, struct life life,
         struct perf_value value = values[event];
         if (!specs[event])
             continue;
-        /* At a switch the kernel may credit time enabled to the wrong thread, so only its total
-         * can be trusted. CPU time is what it should have been. */
+        /* At a switch the kernel may credit time enabled to the wrong thread. CPU time is what
+         * it should have been. */
         bool is_partial = history->multiplexed || value.running_ns == 0;
         value.enabled_ns = is_partial ? values[EVENT_CPU_TIME].running_ns : value.running_ns;
         thread->events[event] = perf_reading(specs[event], value);

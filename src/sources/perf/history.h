@@ -12,6 +12,8 @@
 struct history {
     struct moment *moments;
     size_t count;
+    /* Some kernels, 6.1 and 6.12 among them, never send a thread's counts, despite inherit_stat. */
+    bool has_counts;
     /* Set before history_tell: the totals show that the PMU was shared. Scaling a thread's counts
      * then takes a counter of EVENT_CPU_TIME. */
     bool multiplexed;
