@@ -27,6 +27,7 @@ struct reader {
     struct line *metric_lines;
     size_t metric_line_count;
     char *help_end;
+    size_t help_gap; /* blank lines not yet added */
     struct arena *arena;
     struct error *error;
 };
@@ -50,6 +51,21 @@ static const char *join_words(struct arena *arena, const char **words, size_t co
     for (size_t i = 0; text && i < count; i++)
         end = stpcpy(stpcpy(end, i ? " " : ""), words[i]);
     return text ? text : "";
+}
+
+/* Leaves out blanks at the end of a line, and blank lines at either end of the help. */
+static void add_help(struct reader *reader, const char *line)
+{
+    size_t length = strlen(line);
+    while (length > 0 && strchr(BLANKS, line[length - 1]))
+        length--;
+    if (length == 0) {
+        reader->help_gap += reader->help_end != reader->group->help;
+        return;
+    }
+    for (; reader->help_gap > 0; reader->help_gap--)
+        *reader->help_end++ = '\n';
+    reader->help_end = stpcpy(mempcpy(reader->help_end, line, length), "\n");
 }
 
 static bool is_word(const char *word, const char *keyword, bool any_case)
@@ -79,7 +95,7 @@ static bool read_keyword(struct reader *reader, const struct texts *words)
         if (strcmp(keywords[i].word, "SHORT") == 0)
             reader->group->description = rest;
         else if (reader->section == SECTION_HELP && *rest)
-            reader->help_end = stpcpy(stpcpy(reader->help_end, rest), "\n");
+            add_help(reader, rest);
         return true;
     }
     return false;
@@ -165,7 +181,7 @@ static bool read_line(struct reader *reader, char *text, size_t number)
 {
     if (reader->section == SECTION_HELP) {
         if (*text != '#')
-            reader->help_end = stpcpy(stpcpy(reader->help_end, text), "\n");
+            add_help(reader, text);
         return true;
     }
     struct texts words = split_words(reader->arena, text);

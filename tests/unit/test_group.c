@@ -44,7 +44,7 @@ TEST(a_file_means_the_same_however_it_was_saved)
         "Long loads [%] 100*PMC0/FIXC0\rLONG\rSome help.\r",
         "A title\n\n short\tMy  group \n\nEventSet:\n\n\tfixc0\tinstr_retired_any \n\n  # "
         "note\nPMC0   LOADS\n"
-        "metrics\n\nLong\tloads  [%]\t100*pmc0/FIXC0  \n\nlong\n# note\nSome help.\n",
+        "metrics\n\nLong\tloads  [%]\t100*pmc0/FIXC0  \n\nlong\n\n# note\nSome help. \n \n\n",
         "REQUIRE_NOHT\nMETRICS\nLong loads [%] 100*PMC0/FIXC0\nLUA\nx = 1\nEVENTSET\nFIXC0 "
         "INSTR_RETIRED_ANY\n"
         "PMC1 MERGE\nPMC0 loads\nSHORT My group\nLONG Some help.\n",
