@@ -1,4 +1,5 @@
 /* ridge list */
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -118,7 +119,9 @@ static int run_list(const struct arguments *arguments)
         !output_prepare(&output, arguments->values[OPTION_OUTPUT], STDOUT_FILENO, arguments->arena,
                         &error))
         return complain(&error, EXIT_USAGE);
-    if (!survey_take(&list.survey, arguments->arena, &error))
+    bool all[EVENT_COUNT];
+    memset(all, true, sizeof all);
+    if (!survey_take(&list.survey, all, arguments->arena, &error))
         return complain(&error, EXIT_RIDGE_FAILED);
 
     list.rows = json_array();

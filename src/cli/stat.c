@@ -132,7 +132,7 @@ static int run_stat(const struct arguments *arguments)
         return complain(&error, EXIT_USAGE);
 
     struct survey survey;
-    if (!survey_take(&survey, arena, &error))
+    if (!survey_take(&survey, request.wanted, arena, &error))
         return complain(&error, EXIT_RIDGE_FAILED);
     if (request.event_count == 0 &&
         !request_default(&request, &survey, arguments->preference, &error))

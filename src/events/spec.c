@@ -79,17 +79,16 @@ static bool resolve(struct event_spec *spec, const char *name, const char *count
                         name, nearest_event(name, true).name);
         *spec = (struct event_spec){
             .key = upper_case(arena, name),
-            .refusal = "is a native event that only its own CPU's PMU can count, and this version "
-                       "of Ridge reads no model-specific events (`ridge list events` has the "
-                       "native names that it serves)",
+            .refusal = "needs its own CPU's PMU: of native events, this version of Ridge serves "
+                       "only those in `ridge list events`",
         };
     }
 
     bool has_options = counter && strchr(counter, ':');
     if (known && has_options) {
         spec->sum.count = 0;
-        spec->refusal = "has a counter option that changes what it counts, which this version of "
-                        "Ridge cannot apply; it is available without the option";
+        spec->refusal = "needs a counter option, which this version of Ridge cannot apply; the "
+                        "event is available without it";
     }
     if (counter && (!portable || has_options))
         spec->key = arena_printf(arena, "%s:%s", spec->key, upper_case(arena, counter));

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -74,26 +75,25 @@ static bool wait_for(struct program *program, const struct signal_relay *relay,
 bool program_run(struct program *program, const struct signal_relay *relay,
                  const struct source *source, void *counters, struct error *error)
 {
-    /* Carries errno if exec fails. It is read after the child's end, and so never waited on. */
-    int failure[2];
-    if (pipe2(failure, O_CLOEXEC | O_NONBLOCK) != 0)
-        return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    /* Carries errno if exec fails. Unlike a pipe, it needs no descriptor to be left over. */
+    int *failure =
+        mmap(NULL, sizeof *failure, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (failure == MAP_FAILED)
+        return FAIL_MEMORY(error);
 
     program->start_ns = clock_now_ns();
     program->pid = fork();
     if (program->pid == 0) {
         restore_signals(relay);
-        int cause = search_and_exec(source, counters, program->argv, program->envp);
-        _exit(write(failure[1], &cause, sizeof cause) == sizeof cause ? 127 : 126);
+        *failure = search_and_exec(source, counters, program->argv, program->envp);
+        _exit(127);
     }
     bool ended = program->pid > 0 && wait_for(program, relay, source, counters);
     program->end_ns = clock_now_ns();
     if (!ended)
         error_format(error, "cannot run a child process: %s", strerror(errno));
-    if (read(failure[0], &program->start_errno, sizeof(int)) != sizeof(int))
-        program->start_errno = 0;
-    close(failure[0]);
-    close(failure[1]);
+    program->start_errno = *failure;
+    munmap(failure, sizeof *failure);
 
     const char *name = program->argv[0];
     if (program->start_errno == ENOENT && !strchr(name, '/'))

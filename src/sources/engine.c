@@ -67,8 +67,10 @@ struct engine_counters {
     bool wants_flops;
 };
 
-static void engine_survey(struct reading offers[EVENT_COUNT], struct arena *arena)
+static void engine_survey(struct reading offers[EVENT_COUNT], const bool wanted[EVENT_COUNT],
+                          struct arena *arena)
 {
+    (void)wanted;
     const char *refusal = engine_refusal();
     struct reading exact = refusal ? reading_unavailable(arena_printf(arena, "%s", refusal))
                                    : reading_count(ORIGIN_EXACT, 0);

@@ -20,21 +20,24 @@ static const struct perf_spec specs[] = {
     {EVENT_CPU_MIGRATIONS, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS, ORIGIN_KERNEL, true},
 };
 
-static void kernel_survey(struct reading offers[EVENT_COUNT], struct arena *arena)
+static void kernel_survey(struct reading offers[EVENT_COUNT], const bool wanted[EVENT_COUNT],
+                          struct arena *arena)
 {
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        if (specs[i].origin != ORIGIN_KERNEL)
-            continue;
-        /* wait4 gives the totals of the others, whatever perf_event allows. */
-        offers[specs[i].event] = specs[i].event == EVENT_CPU_MIGRATIONS
-                                     ? perf_probe(&specs[i], false, arena)
-                                     : reading_count(ORIGIN_KERNEL, 0);
+        enum event_id event = specs[i].event;
+        /* wait4 gives the totals of all but migrations, whatever perf_event allows. Those are
+         * probed only on demand, as the first perf event on a machine takes 10 ms to open. */
+        if (specs[i].origin == ORIGIN_KERNEL && event != EVENT_CPU_MIGRATIONS)
+            offers[event] = reading_count(ORIGIN_KERNEL, 0);
+        else if (specs[i].origin == ORIGIN_KERNEL && wanted[event])
+            offers[event] = perf_probe(&specs[i], false, arena);
     }
 }
 
-static void hardware_survey(struct reading offers[EVENT_COUNT], struct arena *arena)
+static void hardware_survey(struct reading offers[EVENT_COUNT], const bool wanted[EVENT_COUNT],
+                            struct arena *arena)
 {
-    kernel_survey(offers, arena);
+    kernel_survey(offers, wanted, arena);
     /* Instructions come first. A PMU that cannot count those is taken for none. */
     struct reading first = perf_probe(&specs[0], true, arena);
     for (size_t i = 0; i < COUNT_OF(specs); i++)

@@ -23,21 +23,23 @@ static void estimate_cycles(struct reading events[EVENT_COUNT], const struct mac
 }
 
 static void survey_source(const struct source *source, struct reading offers[EVENT_COUNT],
-                          const struct machine *machine, struct arena *arena)
+                          const bool wanted[EVENT_COUNT], const struct machine *machine,
+                          struct arena *arena)
 {
     readings_blank(offers);
-    source->survey(offers, arena);
+    source->survey(offers, wanted, arena);
     if (source->estimates_cycles)
         estimate_cycles(offers, machine);
 }
 
-bool survey_take(struct survey *survey, struct arena *arena, struct error *error)
+bool survey_take(struct survey *survey, const bool wanted[EVENT_COUNT], struct arena *arena,
+                 struct error *error)
 {
     if (!machine_discover(&survey->machine, error))
         return false;
-    survey_source(&kernel_source, survey->kernel, &survey->machine, arena);
-    survey_source(&hardware_source, survey->hardware, &survey->machine, arena);
-    survey_source(&engine_source, survey->engine, &survey->machine, arena);
+    survey_source(&kernel_source, survey->kernel, wanted, &survey->machine, arena);
+    survey_source(&hardware_source, survey->hardware, wanted, &survey->machine, arena);
+    survey_source(&engine_source, survey->engine, wanted, &survey->machine, arena);
     return !arena->failed || FAIL_MEMORY(error);
 }
 

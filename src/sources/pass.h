@@ -22,7 +22,9 @@ struct survey {
     struct reading engine[EVENT_COUNT];
 };
 
-bool survey_take(struct survey *survey, struct arena *arena, struct error *error);
+/* Covers the wanted events, and all that a PMU or the engine may have. */
+bool survey_take(struct survey *survey, const bool wanted[EVENT_COUNT], struct arena *arena,
+                 struct error *error);
 
 struct pass {
     const struct source *source;

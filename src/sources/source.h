@@ -12,8 +12,9 @@ struct source {
     bool estimates_cycles;
 
     /* For each event that this source knows, stores the origin that it would have here, or why it
-     * is unavailable. Leaves the others alone. */
-    void (*survey)(struct reading offers[EVENT_COUNT], struct arena *arena);
+     * is unavailable. Leaves the others alone, and may leave out one that is not wanted. */
+    void (*survey)(struct reading offers[EVENT_COUNT], const bool wanted[EVENT_COUNT],
+                   struct arena *arena);
     /* Prepares to count the next child of the calling thread. Returns NULL on failure. */
     void *(*open)(const bool wanted[EVENT_COUNT], struct arena *arena, struct error *error);
     /* That child calls this in place of execve. It returns only on failure, with errno set. */

@@ -14,9 +14,9 @@ static const char workers[] = PROGRAMS "/workers";
 
 static void with_few_descriptors(void)
 {
-    for (int fd = 3; fd < 10; fd++)
+    for (int fd = 3; fd < 8; fd++)
         close(fd);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){10, 10});
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){8, 8});
 }
 
 static bool is_null(json_t *scope, const char *event)

@@ -52,7 +52,7 @@ const char *perf_refusal(const struct perf_spec *spec, int cause, struct arena *
     if (cause == EACCES || cause == EPERM || cause == ENOSYS)
         return "needs the perf_event_open system call, which is forbidden here (a container needs "
                "CAP_PERFMON)";
-    return arena_printf(arena, "perf_event_open failed: %s", strerror(cause));
+    return arena_printf(arena, "needs perf_event_open, which failed: %s", strerror(cause));
 }
 
 void perf_value_add(struct perf_value *sum, struct perf_value part)
