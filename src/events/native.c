@@ -2,10 +2,9 @@
 
 #include "base/arena.h"
 
-#define SUM(divisor, ...)                                                                          \
-    {                                                                                              \
-        sizeof((int[]){__VA_ARGS__}) / sizeof(int), {__VA_ARGS__}, divisor                         \
-    }
+// clang-format off
+#define SUM(divisor, ...) {sizeof((int[]){__VA_ARGS__}) / sizeof(int), {__VA_ARGS__}, divisor}
+// clang-format on
 
 const struct native_event native_events[] = {
     /* Intel */

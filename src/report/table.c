@@ -122,7 +122,8 @@ static void print_every_thread(const struct part *part, size_t width)
     }
     size_t taken = name_width + SOURCE_WIDTH + total_width + 2 * (size_t)SEPARATOR_WIDTH;
     size_t fitting = MAX((width - MIN(width, taken)) / (cell_width + SEPARATOR_WIDTH), 2);
-    size_t each = howmany(threads, howmany(threads, fitting));
+    size_t tables = MAX(howmany(threads, fitting), 1);
+    size_t each = howmany(threads, tables);
     for (size_t first = 0; first < threads; first += each)
         print_threads(part, first, MIN(each, threads - first));
 }

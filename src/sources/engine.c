@@ -7,20 +7,17 @@
 #include "engine/host/run.h"
 #include "sources/source.h"
 
+// clang-format off
+#define COUNT(name) {EVENT_##name, ENGINE_##name, ENGINE_##name, false}
+#define FLOPS(name) {EVENT_FLOPS_##name, ENGINE_FLOPS_##name, ENGINE_FLOPS_##name, true}
+// clang-format on
+
 /* Each event is the sum of the engine's counts from first to last. */
 static const struct {
     enum event_id event;
     enum engine_event first, last;
     bool is_flops;
 } exact_events[] = {
-#define COUNT(name)                                                                                \
-    {                                                                                              \
-        EVENT_##name, ENGINE_##name, ENGINE_##name, false                                          \
-    }
-#define FLOPS(name)                                                                                \
-    {                                                                                              \
-        EVENT_FLOPS_##name, ENGINE_FLOPS_##name, ENGINE_FLOPS_##name, true                         \
-    }
     COUNT(INSTRUCTIONS),
     COUNT(BRANCHES),
     COUNT(LOADS),

@@ -29,7 +29,9 @@ static void make_odd_surroundings(void)
     files.rlim_cur = 300;
     setrlimit(RLIMIT_NOFILE, &files);
     umask(027);
-    dup2(open(input_path, O_RDONLY), STDIN_FILENO);
+    int input = open(input_path, O_RDONLY);
+    must(input >= 0, input_path);
+    dup2(input, STDIN_FILENO);
 }
 
 TEST(the_program_inherits_what_it_would_without_ridge)

@@ -33,7 +33,9 @@ struct outcome run_prepared(void (*prepare)(void), const char *const argv[])
     pid_t child = fork();
     must(child >= 0, "fork");
     if (child == 0) {
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+        must(nothing >= 0, "/dev/null");
+        dup2(nothing, STDIN_FILENO);
         dup2(out, STDOUT_FILENO);
         dup2(err, STDERR_FILENO);
         if (prepare)
