@@ -24,6 +24,7 @@ set(shared_sources
 
 add_executable(ridge-engine ${shared_sources}
     loader/identity.c loader/image.c loader/link.c loader/main.c loader/start.S loader/strings.c
+    runtime/abandon.c runtime/lock_all.c
     runtime/clone.c runtime/dispatch.c runtime/exec.c runtime/exit.c runtime/isolate.c
     runtime/mappings.c runtime/regions.c runtime/self_exe.c runtime/signal_actions.c
     runtime/signal_catch.c runtime/signal_frame.c runtime/signal_stack.c runtime/switch.S

@@ -8,6 +8,7 @@ endfunction()
 
 add_engine_test(test_loops test_loops.c)
 add_engine_test(test_programs test_programs.c compare.c)
+add_engine_test(test_races test_races.c compare.c)
 add_engine_test(test_gaps test_gaps.c compare.c)
 add_engine_test(test_real_programs test_real_programs.c compare.c)
 
@@ -41,8 +42,8 @@ function(add_program name source)
     target_link_libraries(${name} PRIVATE Threads::Threads m ${CMAKE_DL_LIBS} ${ARGN})
 endfunction()
 
-foreach(program children deaths faults generated_code identity libraries obstacles signal_rules
-        signal_stack threads)
+foreach(program children deaths faults generated_code identity libraries locked_memory obstacles
+        races signal_rules signal_stack threads)
     add_program(${program} ${program}.c)
 endforeach()
 foreach(program children faults identity)

@@ -6,6 +6,10 @@
 
 #define PROGRAM(name) (PROGRAM_DIRECTORY "/" name)
 
+/* What work() of programs/program.h does. */
+#define WORK_EVENT "flops_sp_128"
+#define FLOPS_PER_UNIT 4
+
 /* Runs a command natively and under the engine. The test fails unless output and status are the
  * same. */
 struct stat_run run_both_ways(const char *events, const char *const command[]);

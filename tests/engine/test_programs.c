@@ -6,9 +6,6 @@
 #include "compare.h"
 #include "support/files.h"
 
-#define WORK_EVENT "flops_sp_128"
-#define FLOPS_PER_UNIT 4
-
 struct program {
     const char *path;
     int status;
@@ -26,7 +23,8 @@ static const struct program programs[] = {
     {PROGRAM("children"), 3, 8, 11111111},
     {PROGRAM("children_static"), 3, 8, 11111111},
     {PROGRAM("deaths"), 128 + SIGKILL, 6, 5 * 100 + 1 + 1000},
-    {PROGRAM("generated_code"), 0, 1, 2 * 1000 + 600000},
+    {PROGRAM("locked_memory"), 0, 2, 1},
+    {PROGRAM("generated_code"), 0, 2, 2 * 1000 + 600000},
     {PROGRAM("identity"), 0, 1, 1},
     {PROGRAM("identity_static"), 0, 1, 1},
     {PROGRAM("unwinding"), 0, 2, 9 + 300 + 1},

@@ -31,6 +31,8 @@ TEST(dgemm_does_twice_n_cubed_flops)
 
 TEST(dgemm_does_the_same_in_each_kernel)
 {
+    if (getenv("OPENBLAS_CORETYPE"))
+        skip_because("OPENBLAS_CORETYPE is set, so the other kernels may not work on this CPU");
     const struct {
         const char *name;
         bool runs;

@@ -25,17 +25,16 @@ static bool is_running(const struct ledger *ledger, struct engine_thread *thread
     return false;
 }
 
-static bool add_tallies(struct ledger *ledger, uint32_t number, uint64_t *counts)
+static bool add_tally(struct ledger *ledger, uint32_t number, uint64_t *counts)
 {
-    for (uint32_t i = 0; i < ledger->tally_capacity && i < LEDGER_TALLIES; i++) {
-        if (ledger->claims[i].record != number)
-            continue;
-        struct tally *tally = ledger_map_tally(ledger, i, NULL);
-        if (!tally)
-            return false;
-        tally_sum(tally, counts);
-        munmap(tally, sizeof(*tally));
-    }
+    uint32_t index = ledger->records[number].tally % LEDGER_TALLIES;
+    if (ledger->claims[index].record != number)
+        return true;
+    struct tally *tally = ledger_map_tally(ledger, index, NULL);
+    if (!tally)
+        return false;
+    tally_sum(tally, counts);
+    munmap(tally, sizeof(*tally));
     return true;
 }
 
@@ -48,7 +47,7 @@ static enum gap read_counts(struct ledger *ledger, uint32_t number, struct engin
         thread->end_ns = record->end_ns;
         for (int event = 0; event < ENGINE_EVENT_COUNT; event++)
             thread->counts[event] = record->counts[event];
-        if (thread->end_ns == 0 && !add_tallies(ledger, number, thread->counts))
+        if (!add_tally(ledger, number, thread->counts))
             return GAP_NO_MEMORY;
         if (sequence % 2 == 0 && sequence == record->sequence)
             return GAP_NONE;

@@ -1,5 +1,8 @@
 #include "engine/ledger/ledger.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+
 #include "engine/sys/chars.h"
 #include "engine/sys/kernel.h"
 
@@ -56,11 +59,59 @@ struct tally *ledger_map_tally(struct ledger *ledger, uint32_t index, struct tal
     return place;
 }
 
+void ledger_attach_tally(struct ledger *ledger, uint32_t index, struct record *record)
+{
+    record->tally = index;
+    ledger->claims[index].record = record - ledger->records;
+}
+
+/* Returns 0 if it is not known. */
+static uint32_t pid_namespace(void)
+{
+    struct stat status = {0};
+    KERNEL(stat, "/proc/self/ns/pid", &status);
+    return status.st_ino;
+}
+
+void ledger_bequeath_tally(struct ledger *ledger, uint32_t index)
+{
+    ledger->claims[index].pid_namespace = pid_namespace();
+    ledger->claims[index].ending_pid = (int)KERNEL(getpid);
+}
+
+/* Frees a tally whose thread is gone, keeping its counts. */
+static void settle_tally(struct ledger *ledger, uint32_t index)
+{
+    struct tally *tally = ledger_map_tally(ledger, index, NULL);
+    if (!tally)
+        return;
+    uint32_t number = ledger->claims[index].record;
+    if (number != 0) {
+        struct record *record = &ledger->records[number];
+        record_absorb(record, tally);
+        if (record->end_ns == 0)
+            record->end_ns = kernel_clock_ns(CLOCK_MONOTONIC);
+    }
+    ledger_free_tally(ledger, index, tally);
+    KERNEL(munmap, tally, sizeof(*tally));
+}
+
+static void settle_if_bequeathed(struct ledger *ledger, uint32_t index)
+{
+    struct tally_claim *claim = &ledger->claims[index];
+    int pid = claim->ending_pid;
+    if (pid != 0 && KERNEL(kill, pid, 0) == -ESRCH && claim->pid_namespace != 0 &&
+        claim->pid_namespace == pid_namespace() &&
+        atomic_compare_exchange_strong(&claim->ending_pid, &pid, 0))
+        settle_tally(ledger, index);
+}
+
 struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct tally *place,
                                  uint32_t *index)
 {
     for (uint32_t i = 0; i < ledger->tally_capacity; i++) {
         uint32_t none = 0;
+        settle_if_bequeathed(ledger, i);
         if (ledger->claims[i].image != 0 ||
             !atomic_compare_exchange_strong(&ledger->claims[i].image, &none, image))
             continue;
@@ -80,6 +131,7 @@ struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct t
 void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tally)
 {
     ledger->claims[index].record = 0;
+    ledger->claims[index].ending_pid = 0;
     KERNEL(madvise, tally, sizeof(*tally), MADV_REMOVE);
     if (!kernel_failed(KERNEL(mmap, tally, sizeof(*tally), PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1)))
@@ -88,18 +140,7 @@ void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tall
 
 void ledger_settle_image(struct ledger *ledger, uint32_t image)
 {
-    for (uint32_t i = 0; i < ledger->tally_capacity; i++) {
-        if (ledger->claims[i].image != image)
-            continue;
-        struct tally *tally = ledger_map_tally(ledger, i, NULL);
-        if (!tally)
-            continue;
-        uint32_t number = ledger->claims[i].record;
-        if (number != 0) {
-            record_absorb(&ledger->records[number], tally);
-            ledger->records[number].end_ns = kernel_clock_ns(CLOCK_MONOTONIC);
-        }
-        ledger_free_tally(ledger, i, tally);
-        KERNEL(munmap, tally, sizeof(*tally));
-    }
+    for (uint32_t i = 0; i < ledger->tally_capacity; i++)
+        if (ledger->claims[i].image == image)
+            settle_tally(ledger, i);
 }

@@ -43,6 +43,8 @@ struct record {
     atomic_int tid;
     /* Odd while counts move here from a tally. */
     atomic_uint sequence;
+    /* The tally that last counted for it, and still does if its claim says so. */
+    atomic_uint tally;
     uint32_t gap;
     char gap_program[32];
     int64_t start_ns;
@@ -56,6 +58,10 @@ struct tally_claim {
     atomic_uint image;
     /* The number of the record that it counts for, or 0. */
     atomic_uint record;
+    /* Set if its process is ending, which frees it once that is gone. The number holds in the PID
+     * namespace with this inode. */
+    atomic_int ending_pid;
+    uint32_t pid_namespace;
 };
 
 struct ledger {
@@ -97,8 +103,13 @@ struct tally *ledger_map_tally(struct ledger *ledger, uint32_t index, struct tal
 struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct tally *place,
                                  uint32_t *index);
 
-/* Frees a tally and its memory. Private memory takes its place, so a thread that still runs can do
- * no harm to the next owner. */
+/* Makes a tally count for a record. */
+void ledger_attach_tally(struct ledger *ledger, uint32_t index, struct record *record);
+
+/* For the tally of a thread that counts on until the end of the calling process kills it. */
+void ledger_bequeath_tally(struct ledger *ledger, uint32_t index);
+
+/* Frees a tally and its memory. Private memory takes its place. */
 void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tally);
 
 /* Closes the books of an address space that exec has replaced. */

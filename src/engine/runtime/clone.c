@@ -51,7 +51,9 @@ static _Noreturn void begin_forked(struct thread *thread)
            MREMAP_MAYMOVE | MREMAP_FIXED, &thread->cache.tally);
     if (inheritance.clears_handlers)
         signals_take_over(&process.group);
+    signals_spare_first_process(&process.group);
     lock_release(&process.lock);
+    lock_release(&process.group.lock);
     context_of(thread)->gpr[RAX] = 0;
     thread_begin(thread);
 }
@@ -68,12 +70,13 @@ static long fork_process(struct syscall *call, uint64_t flags, uint64_t mask)
     if (!tally)
         return syscall_abandon(call, GAP_NO_MEMORY);
     struct record *record = ledger_new_record(ledger);
-    ledger->claims[index].record = record_number(record);
+    ledger_attach_tally(ledger, index, record);
     thread->birth_mask = mask;
 
     long pid = SYSCALL_NOT_MADE;
+    thread_lock_group(thread);
     lock_take(&process.lock);
-    if (!thread->group->ended_by && !thread->group->abandoned) {
+    if (!thread->group->abandoned) {
         tally_copy_meanings(tally, &thread->cache.tally);
         inheritance.record = record;
         inheritance.tally = tally;
@@ -83,6 +86,7 @@ static long fork_process(struct syscall *call, uint64_t flags, uint64_t mask)
         pid = switch_clone(thread, call->number, call->arguments, begin_forked);
     }
     lock_release(&process.lock);
+    lock_release(&thread->group->lock);
 
     note_birth(record, (int)pid, pid);
     if (pid < 0)
@@ -94,6 +98,7 @@ static long fork_process(struct syscall *call, uint64_t flags, uint64_t mask)
 static _Noreturn void begin_in_own_group(struct thread *thread)
 {
     thread->group->pid = (int)KERNEL(getpid);
+    signals_spare_first_process(thread->group);
     thread_begin(thread);
 }
 
@@ -110,7 +115,19 @@ static long share_memory(struct syscall *call, uint64_t flags, uint64_t mask)
     if ((flags & CLONE_SIGHAND) && !(flags & CLONE_THREAD))
         return syscall_abandon(call, GAP_UNUSUAL_CLONE);
     struct record *record = ledger_new_record(process.ledger);
-    struct thread *child = thread_acquire(flags & CLONE_THREAD ? parent->group : NULL, record);
+    thread_lock_group(parent);
+    struct thread *child =
+        parent->group->abandoned
+            ? NULL
+            : thread_acquire(flags & CLONE_THREAD ? parent->group : NULL, record);
+    if (child && !(flags & CLONE_THREAD)) {
+        child->own_group = *parent->group;
+        child->own_group.lock = (struct lock){LOCK_FREE};
+        child->group = &child->own_group;
+        /* It outlives an exec by this process, so its tally must not be settled with the rest. */
+        process.ledger->claims[child->tally_index].image = ++process.ledger->image_count;
+    }
+    lock_release(&parent->group->lock);
     if (!child)
         return syscall_abandon(call, GAP_NO_MEMORY);
 
@@ -119,23 +136,17 @@ static long share_memory(struct syscall *call, uint64_t flags, uint64_t mask)
     child->birth_mask = mask;
     if (flags & CLONE_VFORK)
         child->alternate_stack = parent->alternate_stack;
-    void (*begin)(struct thread *) = thread_begin;
-    if (!(flags & CLONE_THREAD)) {
-        /* It outlives an exec by this process, so its tally must not be settled with the rest. */
-        process.ledger->claims[child->tally_index].image = ++process.ledger->image_count;
-        lock_take(&process.lock);
-        child->own_group = *parent->group;
-        child->own_group.ended_by = NULL;
-        child->group = &child->own_group;
-        lock_release(&process.lock);
-        begin = flags & CLONE_CLEAR_SIGHAND ? begin_with_default_handlers : begin_in_own_group;
-    }
+    void (*begin)(struct thread *) = flags & CLONE_THREAD          ? thread_begin
+                                     : flags & CLONE_CLEAR_SIGHAND ? begin_with_default_handlers
+                                                                   : begin_in_own_group;
 
     long tid = switch_clone(child, call->number, call->arguments, begin);
     note_birth(record, flags & CLONE_THREAD ? parent->record->pid : (int)tid, tid);
     if (tid < 0 || (flags & (CLONE_VFORK | CLONE_THREAD)) == CLONE_VFORK) {
         launch_free_arrays(&child->launch);
+        thread_lock_group(parent);
         thread_release(child);
+        lock_release(&parent->group->lock);
     }
     return tid;
 }

@@ -1,5 +1,6 @@
 #include "engine/runtime/dispatch.h"
 
+#include "engine/runtime/abandon.h"
 #include "engine/runtime/isolate.h"
 #include "engine/runtime/regions.h"
 #include "engine/runtime/signals.h"
@@ -10,20 +11,6 @@
 #include "engine/translate/translate.h"
 
 #define VSYSCALL_PAGE UINT64_C(0xffffffffff600000)
-
-void abandon(struct thread *thread, enum gap gap)
-{
-    struct task_group *group = thread->group;
-    lock_take(&process.lock);
-    for (struct thread *other = process.threads; other; other = other->next)
-        if (!other->is_free && other->group == group)
-            record_set_gap(other->record, gap, process.program_path);
-    signals_hand_back(group);
-    group->abandoned = true;
-    for (struct thread *other = process.threads; other; other = other->next)
-        cache_forget_lookups(&other->cache);
-    lock_release(&process.lock);
-}
 
 static _Noreturn void go_to(struct thread *thread, uint64_t address)
 {
@@ -60,7 +47,7 @@ static const struct block *translate_here(struct thread *thread, enum arrival ar
     enum decode_status status = translate(&thread->cache, context->pc, &region, arrival);
     isolate_end(thread, fs_base);
     if (status == DECODE_CUT_SHORT)
-        signals_raise_fetch_fault(thread, region.end);
+        signals_raise_fetch_fault(thread, page_down(context->pc) + PAGE_BYTES);
     else if (status == DECODE_UNSUPPORTED)
         abandon(thread, GAP_UNKNOWN_INSTRUCTION);
     return cache_find(&thread->cache, context->pc);
@@ -98,29 +85,22 @@ static void enter_cache(struct thread *thread, const struct exit *exit)
         go_to(thread, (uintptr_t)block_entry(cache, block));
 }
 
-/* The books are closed, so nothing more may be seen to happen. The kill is on its way. */
-static void wait_if_ending(const struct thread *thread)
-{
-    while (thread->group->ended_by)
-        KERNEL(pause);
-}
-
 void dispatch(struct thread *thread)
 {
     const struct exit *exit = cache_take_exit(&thread->cache);
     if (exit)
         recover_at_exit(&thread->cache, exit);
-    wait_if_ending(thread);
+    thread_wait_if_ending(thread);
     if (exit && exit->kind == EXIT_SYSCALL)
         syscalls_handle(thread);
 
     for (;; exit = NULL) {
-        wait_if_ending(thread);
+        thread_wait_if_ending(thread);
         if (thread->cache.gate.signal_pending) {
             signals_deliver(thread);
         } else if (thread->group->abandoned) {
-            signals_use_program_stack(thread);
-            go_to(thread, context_of(thread)->pc);
+            if (abandon_prepare_to_leave(thread))
+                go_to(thread, context_of(thread)->pc);
         } else {
             enter_cache(thread, exit);
         }

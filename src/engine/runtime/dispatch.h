@@ -6,8 +6,4 @@
 
 _Noreturn void dispatch(struct thread *thread);
 
-/* Gives up on the thread's process: it goes on natively from its context, and its counts get a gap.
- */
-void abandon(struct thread *thread, enum gap gap);
-
 #endif

@@ -6,38 +6,21 @@
 #include "engine/runtime/syscalls.h"
 #include "engine/sys/user.h"
 
-/* The thread's record goes on in the new image, so the tally must stop counting for it. */
-static bool detach_tally(struct thread *thread)
-{
-    lock_take(&process.lock);
-    bool is_live = !thread->group->ended_by;
-    if (is_live) {
-        record_absorb(thread->record, &thread->cache.tally);
-        process.ledger->claims[thread->tally_index].record = 0;
-        exit_sample_siblings(thread);
-    }
-    lock_release(&process.lock);
-    return is_live;
-}
-
-static void reattach_tally(struct thread *thread)
-{
-    lock_take(&process.lock);
-    if (!thread->group->ended_by)
-        process.ledger->claims[thread->tally_index].record = record_number(thread->record);
-    lock_release(&process.lock);
-}
-
-/* Returns only on failure. */
+/* Returns only on failure. The thread's record goes on in the new image, so the tally must stop
+ * counting for it. */
 static long exec_loader(struct thread *thread)
 {
+    thread_lock_group(thread);
+    record_absorb(thread->record, &thread->cache.tally);
+    process.ledger->claims[thread->tally_index].record = 0;
+    exit_sample_siblings(thread);
+    lock_release(&thread->group->lock);
+
     const struct launch *launch = &thread->launch;
-    if (!detach_tally(thread))
-        return SYSCALL_NOT_MADE;
     long result = switch_syscall(thread, SYS_execve,
                                  (uint64_t[6]){(uintptr_t)process.ledger->loader_path,
                                                (uintptr_t)launch->argv, (uintptr_t)launch->envp});
-    reattach_tally(thread);
+    ledger_attach_tally(process.ledger, thread->tally_index, thread->record);
     return result;
 }
 

@@ -1,8 +1,11 @@
 /* Keeps the table of code regions true as the program maps and unmaps. A call that touches code is
  * made under the lock, so that the table changes in the order that the kernel's does. */
+#include <fcntl.h>
+
 #include "engine/launch/elf_file.h"
-#include "engine/runtime/dispatch.h"
+#include "engine/runtime/abandon.h"
 #include "engine/runtime/regions.h"
+#include "engine/runtime/signals.h"
 #include "engine/runtime/syscalls.h"
 
 /* Takes the lock and returns true if the call may change what is executable. */
@@ -47,8 +50,9 @@ long syscall_mmap(struct syscall *call)
     if (!lock_if_code(arguments[0], flags & MAP_FIXED ? arguments[1] : 0, is_code))
         return syscall_pass(call);
 
-    bool is_stable =
-        (flags & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE && !(arguments[2] & PROT_WRITE);
+    bool is_stable = (flags & (MAP_TYPE | MAP_ANONYMOUS)) == MAP_PRIVATE &&
+                     !(arguments[2] & PROT_WRITE) &&
+                     (KERNEL(fcntl, arguments[4], F_GETFL) & O_ACCMODE) == O_RDONLY;
     long result = syscall_pass(call);
     return finish(call, result, result, arguments[1],
                   !is_code ? REGION_NONE : (is_stable ? REGION_STABLE : REGION_VOLATILE));
@@ -59,6 +63,16 @@ long syscall_munmap(struct syscall *call)
     if (!lock_if_code(call->arguments[0], call->arguments[1], false))
         return syscall_pass(call);
     return finish(call, syscall_pass(call), call->arguments[0], call->arguments[1], REGION_NONE);
+}
+
+static void nudge_running_siblings(const struct thread *thread)
+{
+    thread_lock_group(thread);
+    for (const struct thread *other = process.threads; other; other = other->next)
+        if (!thread->group->abandoned && is_sibling(thread, other) &&
+            other->phase == PHASE_TRANSLATED)
+            signals_nudge(other);
+    lock_release(&thread->group->lock);
 }
 
 /* Memory that becomes executable this way may be shared with a writable mapping: it is volatile. */
@@ -78,8 +92,12 @@ long syscall_mprotect(struct syscall *call)
     enum region_kind old = regions_kind(start, start + length);
     bool is_same = is_code && (old == REGION_VOLATILE ||
                                (old == REGION_STABLE && !(call->arguments[2] & PROT_WRITE)));
-    return finish(call, syscall_pass(call), start, is_same ? 0 : length,
-                  is_code ? REGION_VOLATILE : REGION_NONE);
+    long result = finish(call, syscall_pass(call), start, is_same ? 0 : length,
+                         is_code ? REGION_VOLATILE : REGION_NONE);
+    /* The code is about to be patched, and another thread may be in a loop that never leaves it. */
+    if (old == REGION_STABLE && (call->arguments[2] & PROT_WRITE))
+        nudge_running_siblings(call->thread);
+    return result;
 }
 
 long syscall_mremap(struct syscall *call)

@@ -10,6 +10,8 @@
 /* Sorted, and not overlapping. */
 static struct code_region regions[MAX_REGIONS];
 static size_t region_count;
+/* Odd while the table changes, so that looking up needs no lock. */
+static atomic_uint version;
 
 static struct code_region changes[KEPT_CHANGES];
 static _Atomic uint64_t change_count;
@@ -88,6 +90,7 @@ bool regions_set(uint64_t start, uint64_t end, enum region_kind kind)
         return false;
     if (start >= end)
         return true;
+    version++;
     if (regions_overlap(start, end)) {
         changes[change_count % KEPT_CHANGES] = (struct code_region){start, end, false};
         change_count++;
@@ -104,12 +107,12 @@ bool regions_set(uint64_t start, uint64_t end, enum region_kind kind)
         if (i > 0)
             join_with_next(i - 1);
     }
+    version++;
     return true;
 }
 
-bool regions_find(uint64_t pc, struct code_region *region)
+static bool look_up(uint64_t pc, struct code_region *region)
 {
-    lock_take(&process.lock);
     size_t i = first_after(pc);
     bool found = i < region_count && regions[i].start <= pc;
     if (found) {
@@ -119,6 +122,18 @@ bool regions_find(uint64_t pc, struct code_region *region)
             regions[i + 1].start == region->end)
             *region = (struct code_region){region->start, regions[i + 1].end, true};
     }
+    return found;
+}
+
+bool regions_find(uint64_t pc, struct code_region *region)
+{
+    unsigned before = version;
+    bool found = look_up(pc, region);
+    atomic_thread_fence(memory_order_acquire);
+    if (before % 2 == 0 && before == version)
+        return found;
+    lock_take(&process.lock);
+    found = look_up(pc, region);
     lock_release(&process.lock);
     return found;
 }
@@ -138,11 +153,10 @@ uint64_t regions_change_count(void)
 bool regions_catch_up(struct thread *thread)
 {
     while (thread->seen_changes != change_count) {
-        lock_take(&process.lock);
-        uint64_t behind = change_count - thread->seen_changes;
         struct code_region change = changes[thread->seen_changes % KEPT_CHANGES];
-        lock_release(&process.lock);
-        if (behind > KEPT_CHANGES ||
+        atomic_thread_fence(memory_order_acquire);
+        uint64_t behind = change_count - thread->seen_changes;
+        if (behind >= KEPT_CHANGES ||
             !cache_retire_range(&thread->cache, change.start, change.end)) {
             thread->seen_changes += behind;
             return false;

@@ -30,6 +30,15 @@ static long set_in_kernel(int number, const struct signal_action *action)
     return KERNEL(rt_sigaction, number, action, NULL, sizeof(action->mask));
 }
 
+static long catch_in_engine(int number, uint64_t flags)
+{
+    struct signal_action action = {.handler = (uintptr_t)switch_signal_handler,
+                                   .flags = flags | SA_SIGINFO | SA_ONSTACK | ACTION_RESTORER,
+                                   .restorer = (uintptr_t)switch_signal_restorer,
+                                   .mask = ALL_SIGNALS};
+    return set_in_kernel(number, &action);
+}
+
 /* A signal that will kill is caught too, to count the last block exactly and close the books. The
  * first process of a PID namespace is spared such signals only as long as it does not catch them.
  */
@@ -39,13 +48,7 @@ static long install(const struct task_group *group, int number, const struct sig
         (action->handler == DEFAULT_HANDLER &&
          (!signals_default_is_fatal(number) || group->pid == 1)))
         return set_in_kernel(number, action);
-    return set_in_kernel(number, &(struct signal_action){
-                                     .handler = (uintptr_t)switch_signal_handler,
-                                     .flags = SA_SIGINFO | SA_ONSTACK | ACTION_RESTORER |
-                                              (action->flags & KERNEL_SIDE_FLAGS),
-                                     .restorer = (uintptr_t)switch_signal_restorer,
-                                     .mask = ALL_SIGNALS,
-                                 });
+    return catch_in_engine(number, action->flags & KERNEL_SIDE_FLAGS);
 }
 
 void signals_take_over(struct task_group *group)
@@ -58,8 +61,22 @@ void signals_take_over(struct task_group *group)
     }
 }
 
+void signals_spare_first_process(const struct task_group *group)
+{
+    for (int number = 1; group->pid == 1 && number <= SIGNAL_COUNT; number++)
+        if (group->actions[number].handler == DEFAULT_HANDLER && signals_default_is_fatal(number))
+            signals_stop_catching(number);
+}
+
+void signals_catch_nudges(void)
+{
+    catch_in_engine(SIGNAL_NUDGE, 0);
+}
+
 void signals_hand_back(const struct task_group *group)
 {
+    /* This discards the nudges that have not arrived. */
+    set_in_kernel(SIGNAL_NUDGE, &(struct signal_action){.handler = IGNORING_HANDLER});
     for (int number = 1; number <= SIGNAL_COUNT; number++) {
         const struct signal_action *action = &group->actions[number];
         if (action->handler != IGNORING_HANDLER &&
@@ -75,17 +92,17 @@ void signals_stop_catching(int number)
 
 struct signal_action signals_consume_action(struct task_group *group, int number)
 {
-    lock_take(&process.lock);
+    lock_take(&group->lock);
     struct signal_action *kept = &group->actions[number];
     struct signal_action action = *kept;
     if ((action.flags & SA_RESETHAND) && action.handler > IGNORING_HANDLER) {
         kept->handler = DEFAULT_HANDLER;
-        if (group->abandoned)
+        if (group->handed_back)
             set_in_kernel(number, kept);
         else
             install(group, number, kept);
     }
-    lock_release(&process.lock);
+    lock_release(&group->lock);
     return action;
 }
 
@@ -107,12 +124,12 @@ long syscall_sigaction(struct syscall *call)
     uint64_t mask = 0;
     if (!signals_block(call->thread, &mask))
         return SYSCALL_NOT_MADE;
-    lock_take(&process.lock);
+    lock_take(&group->lock);
     struct signal_action old = group->actions[number];
     long result = group->abandoned ? SYSCALL_NOT_MADE : 0;
     if (result == 0 && new_address && (result = install(group, number, &action)) == 0)
         group->actions[number] = action;
-    lock_release(&process.lock);
+    lock_release(&group->lock);
     signals_set_mask(mask);
     if (result == 0 && old_address && !user_write(old_address, &old, sizeof(old)))
         return -EFAULT;

@@ -10,6 +10,9 @@
 /* Where the kernel describes its xsave area, in bytes that the CPU leaves to software. */
 #define VECTOR_LAYOUT_OFFSET 464
 
+/* No sender but the engine uses this si_code. */
+#define CODE_NUDGE (-0x52494447)
+
 #define TRAP_GENERAL_PROTECTION 13
 #define TRAP_PAGE_FAULT 14
 #define ERROR_USER_FETCH 0x14
@@ -65,7 +68,7 @@ static void leave_block(struct thread *thread, mcontext_t *machine)
     uint64_t corrections[ENGINE_EVENT_COUNT] = {0};
     recover_in_block(&thread->cache, corrections);
     for (int event = 0; event < ENGINE_EVENT_COUNT; event++)
-        if (corrections[event] != 0 && !thread->group->ended_by)
+        if (corrections[event] != 0)
             thread->record->counts[event] += corrections[event];
     if (names_pc)
         info->si_addr = (void *)context->pc;
@@ -118,6 +121,17 @@ bool signals_block(struct thread *thread, uint64_t *old_mask)
 void signals_set_mask(uint64_t mask)
 {
     KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof(mask));
+}
+
+void signals_nudge(const struct thread *other)
+{
+    siginfo_t info = {.si_signo = SIGNAL_NUDGE, .si_code = CODE_NUDGE};
+    KERNEL(rt_tgsigqueueinfo, other->group->pid, thread_id(other), SIGNAL_NUDGE, &info);
+}
+
+bool signals_nudge_is_pending(const struct thread *thread)
+{
+    return thread->cache.gate.signal_pending && thread->pending.info.si_code == CODE_NUDGE;
 }
 
 /* The kernel can fill in the rest of a frame, so the signal takes the way through it. */

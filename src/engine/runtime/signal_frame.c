@@ -2,7 +2,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-#include "engine/runtime/dispatch.h"
+#include "engine/runtime/abandon.h"
 #include "engine/runtime/exit.h"
 #include "engine/runtime/isolate.h"
 #include "engine/runtime/signals.h"
@@ -122,7 +122,9 @@ void signals_deliver(struct thread *thread)
         abandon(thread, GAP_SINGLE_STEP);
 
     uint64_t mask = pending->saved_mask;
-    struct signal_action action = signals_consume_action(thread->group, pending->info.si_signo);
+    struct signal_action action = {.handler = (uintptr_t)SIG_IGN};
+    if (!signals_nudge_is_pending(thread))
+        action = signals_consume_action(thread->group, pending->info.si_signo);
     if (action.handler > (uintptr_t)SIG_IGN) {
         if (!push_frame(thread, &action) && !push_overflow_frame(thread, &action))
             signals_die(thread, &pending->info);
@@ -155,6 +157,7 @@ long syscall_sigreturn(struct syscall *call)
     context->flags = kept_flags | (context->flags & RESTORED_FLAGS);
     signals_change_stack(thread, &saved.stack);
 
+    thread->phase = PHASE_TRANSLATED;
     saved.stack = signals_engine_stack(thread);
     signals_resume_in_dispatch(thread, &saved.machine);
     switch_sigreturn(&saved);

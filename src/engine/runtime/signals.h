@@ -8,6 +8,8 @@
 
 #define FLAG_TRAP UINT64_C(0x100)
 #define ALL_SIGNALS UINT64_MAX
+/* libc keeps this one for itself, and lets no program block it. */
+#define SIGNAL_NUDGE 33
 
 /* The kernel's ucontext, whose signal mask is shorter than libc's. */
 struct kernel_context {
@@ -25,7 +27,11 @@ static inline uint64_t signal_bit(int number)
 
 /* signal_actions.c. Adopts the actions that the kernel has, in a group with one thread. */
 void signals_take_over(struct task_group *group);
-/* Gives the kernel the program's actions. Needs the lock. */
+/* For a new process, in case that it is the first of a PID namespace. */
+void signals_spare_first_process(const struct task_group *group);
+/* Lets nudges arrive even if the program ignores their signal, until signals_hand_back. */
+void signals_catch_nudges(void);
+/* Gives the kernel the program's actions. Needs the group's lock. */
 void signals_hand_back(const struct task_group *group);
 /* The action for a signal that is being delivered. */
 struct signal_action signals_consume_action(struct task_group *group, int number);
@@ -38,6 +44,10 @@ void signals_catch(int number, siginfo_t *info, struct kernel_context *interrupt
 /* Blocks all signals and stores the old mask, unless a signal is pending. */
 bool signals_block(struct thread *thread, uint64_t *old_mask);
 void signals_set_mask(uint64_t mask);
+/* Sends another thread of the group to dispatch, unseen by the program, unless it blocks the
+ * signal. */
+void signals_nudge(const struct thread *other);
+bool signals_nudge_is_pending(const struct thread *thread);
 /* The fault for a jump to memory that is not executable. */
 void signals_raise_fetch_fault(struct thread *thread, uint64_t address);
 void signals_read_registers(struct context *context, const mcontext_t *machine);

@@ -1,12 +1,14 @@
 #include "engine/runtime/syscalls.h"
 
+#include <errno.h>
 #include <linux/seccomp.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/shm.h>
 
-#include "engine/runtime/dispatch.h"
+#include "engine/runtime/abandon.h"
+#include "engine/runtime/signals.h"
 
 /* Newer than the oldest headers that Ridge builds with. */
 #define ARCH_SHADOW_STACK_ENABLE 0x5001
@@ -59,6 +61,7 @@ static syscall_handler *const handlers[] = {
     [SYS_mprotect] = syscall_mprotect,
     [SYS_pkey_mprotect] = syscall_mprotect,
     [SYS_mremap] = syscall_mremap,
+    [SYS_mlockall] = syscall_mlockall,
 
     [SYS_clone] = syscall_clone,
     [SYS_clone3] = syscall_clone,
@@ -108,8 +111,10 @@ void syscalls_handle(struct thread *thread)
         thread, (int32_t)gpr[RAX], {gpr[RDI], gpr[RSI], gpr[RDX], gpr[R10], gpr[R8], gpr[R9]}};
     gpr[RCX] = context->pc;
     gpr[R11] = context->flags;
+    thread->phase = PHASE_IN_SYSCALL;
     long result = make(&call);
-    if (result == SYSCALL_NOT_MADE) {
+    thread->phase = PHASE_TRANSLATED;
+    if (result == SYSCALL_NOT_MADE || (result == -EINTR && signals_nudge_is_pending(thread))) {
         context->pc -= SYSCALL_BYTES;
         thread->record->counts[ENGINE_INSTRUCTIONS]--;
     } else {

@@ -25,6 +25,8 @@ long syscall_abandon(struct syscall *call, enum gap gap);
 
 /* mappings.c */
 syscall_handler syscall_mmap, syscall_munmap, syscall_mprotect, syscall_mremap;
+/* lock_all.c */
+syscall_handler syscall_mlockall;
 /* clone.c */
 syscall_handler syscall_clone;
 /* exec.c */

@@ -22,9 +22,24 @@ static bool may_grow(void)
     return size_bytes <= all.rlim_cur / 2 && size_bytes <= data.rlim_cur / 2;
 }
 
+/* After mlockall(MCL_FUTURE) a new mapping is locked and filled, but one that grows is as it was.
+ */
+static struct thread *allocate_unlocked(void)
+{
+    void *page = kernel_allocate(PAGE_BYTES);
+    if (!page)
+        return NULL;
+    KERNEL(munlock, page, PAGE_BYTES);
+    long address = KERNEL(mremap, page, PAGE_BYTES, sizeof(struct thread), MREMAP_MAYMOVE);
+    if (!kernel_failed(address))
+        return (struct thread *)address;
+    KERNEL(munmap, page, PAGE_BYTES);
+    return NULL;
+}
+
 static struct thread *create(void)
 {
-    struct thread *thread = may_grow() ? kernel_allocate(sizeof(*thread)) : NULL;
+    struct thread *thread = may_grow() ? allocate_unlocked() : NULL;
     if (!thread)
         return NULL;
     /* The arrays are sparse: a huge page for each would cost megabytes a thread. */
@@ -39,6 +54,7 @@ static struct thread *create(void)
     }
     thread->cache.gate.stack_top = (uintptr_t)(thread->stack + sizeof(thread->stack));
     thread->seen_changes = regions_change_count();
+    thread->phase = PHASE_ENDED;
     thread->next = process.threads;
     process.threads = thread;
     return thread;
@@ -60,7 +76,8 @@ struct thread *thread_acquire(struct task_group *group, struct record *record)
         thread->cache.gate.exit = 0;
         thread->cache.gate.signal_pending = false;
         thread->alternate_stack = (stack_t){.ss_flags = SS_DISABLE};
-        process.ledger->claims[thread->tally_index].record = record_number(record);
+        ledger_attach_tally(process.ledger, thread->tally_index, record);
+        thread->phase = PHASE_TRANSLATED;
     }
     lock_release(&process.lock);
     return thread;
@@ -68,17 +85,14 @@ struct thread *thread_acquire(struct task_group *group, struct record *record)
 
 void thread_release(struct thread *thread)
 {
-    lock_take(&process.lock);
+    struct tally_claim *claim = &process.ledger->claims[thread->tally_index];
     /* A vfork child that was killed leaves its counts in the tally. */
-    if (!process.group.ended_by) {
-        struct tally_claim *claim = &process.ledger->claims[thread->tally_index];
-        if (claim->record != 0)
-            record_absorb(thread->record, &thread->cache.tally);
-        claim->record = 0;
-        claim->image = process.image;
-        thread->is_free = true;
-    }
-    lock_release(&process.lock);
+    if (claim->record != 0)
+        record_absorb(thread->record, &thread->cache.tally);
+    claim->record = 0;
+    claim->image = process.image;
+    thread->phase = PHASE_ENDED;
+    thread->is_free = true;
 }
 
 void thread_keep_only(struct thread *thread)
@@ -94,16 +108,32 @@ void thread_keep_only(struct thread *thread)
 
 void thread_flush(struct thread *thread)
 {
-    lock_take(&process.lock);
+    thread_lock_group(thread);
     record_absorb(thread->record, &thread->cache.tally);
     cache_flush(&thread->cache);
-    lock_release(&process.lock);
+    lock_release(&thread->group->lock);
+}
+
+void thread_wait_if_ending(const struct thread *thread)
+{
+    while (thread->group->is_ending)
+        KERNEL(pause);
+}
+
+void thread_lock_group(const struct thread *thread)
+{
+    lock_take(&thread->group->lock);
+    if (!thread->group->is_ending)
+        return;
+    lock_release(&thread->group->lock);
+    thread_wait_if_ending(thread);
 }
 
 void thread_begin(struct thread *thread)
 {
     struct record *record = thread->record;
     thread->tid = (int)KERNEL(gettid);
+    thread->phase = PHASE_TRANSLATED;
     /* The parent's numbers are better: they hold outside a new PID namespace. */
     atomic_compare_exchange_strong(&record->pid, &(int){0}, thread->group->pid);
     atomic_compare_exchange_strong(&record->tid, &(int){0}, thread->tid);

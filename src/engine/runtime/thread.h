@@ -23,13 +23,18 @@ struct signal_action {
 
 /* What the program calls a process. A vfork child is one, in its parent's address space. */
 struct task_group {
+    /* For this struct and its threads' records; taken before the process's. It is apart from that
+     * one since a thread can be killed with a lock, and a vfork child must get to its exec all the
+     * same. */
+    struct lock lock;
     int pid;
     /* The program's actions, by signal number. The kernel has the engine's. */
     struct signal_action actions[SIGNAL_COUNT + 1];
-    /* Its threads go on natively from their next visit to the engine. */
+    /* Its threads go on natively, once the kernel has the program's actions. */
     atomic_bool abandoned;
-    /* The thread that is ending it, having closed the others' books. */
-    struct thread *_Atomic ended_by;
+    atomic_bool handed_back;
+    /* One of its threads is ending it. */
+    atomic_bool is_ending;
 };
 
 /* A signal that the kernel has delivered to the engine, and the engine not yet to the program. All
@@ -49,6 +54,15 @@ struct pending_signal {
     struct _fpx_sw_bytes vector_layout;
 };
 
+enum phase {
+    PHASE_TRANSLATED,
+    PHASE_IN_SYSCALL,
+    /* In a group that was abandoned. */
+    PHASE_READY_TO_LEAVE,
+    PHASE_NATIVE,
+    PHASE_ENDED
+};
+
 struct thread {
     /* The gate comes first, so a pointer to it is a pointer to the thread. */
     struct cache cache;
@@ -57,6 +71,7 @@ struct thread {
     struct task_group *group;
     struct record *record;
     int tid;
+    _Atomic enum phase phase;
     uint32_t tally_index;
     /* Set by the last instruction of a thread that needs no more of this state. */
     atomic_int is_free;
@@ -80,14 +95,14 @@ struct thread {
 };
 
 struct process {
-    /* For this struct, the signal actions, the code regions, and moving counts into records. */
+    /* For changes to the list of threads and to the code regions. */
     struct lock lock;
     struct ledger *ledger;
     uint32_t image;
     /* The group that owns the address space. */
     struct task_group group;
     /* Free ones too: a new thread takes over the state of one that has ended, with its code. */
-    struct thread *threads;
+    struct thread *_Atomic threads;
     char program_path[PATH_MAX];
     bool can_set_fs;
 };
@@ -104,6 +119,18 @@ static inline uint32_t record_number(const struct record *record)
     return record - process.ledger->records;
 }
 
+/* A thread that has not begun has the number that its creator saw, or 0. */
+static inline int thread_id(const struct thread *thread)
+{
+    return thread->tid ? thread->tid : thread->record->tid;
+}
+
+/* Whether other is another live thread of the same group. */
+static inline bool is_sibling(const struct thread *thread, const struct thread *other)
+{
+    return other != thread && other->group == thread->group && other->phase != PHASE_ENDED;
+}
+
 /* State for a thread that will count into the record, or NULL if there is no memory for it. */
 struct thread *thread_acquire(struct task_group *group, struct record *record);
 
@@ -115,6 +142,13 @@ void thread_keep_only(struct thread *thread);
 
 /* Moves the counts into the record, and forgets all translations. */
 void thread_flush(struct thread *thread);
+
+/* Never returns if another thread is ending the group: the kill is on its way, and must not find
+ * this thread half way through moving counts or making a thread. */
+void thread_wait_if_ending(const struct thread *thread);
+
+/* Takes the group's lock, and waits likewise. */
+void thread_lock_group(const struct thread *thread);
 
 /* Called by the new thread itself, with signals blocked. */
 _Noreturn void thread_begin(struct thread *thread);

@@ -14,7 +14,7 @@ static bool page_is_readable(uint64_t address)
            KERNEL(rt_sigprocmask, -1, page_down(address), 0, sizeof(uint64_t)) != -EFAULT;
 }
 
-static bool is_readable(uint64_t address, size_t size_bytes)
+bool user_is_readable(uint64_t address, size_t size_bytes)
 {
     if (address + size_bytes < address)
         return false;
@@ -26,7 +26,7 @@ static bool is_readable(uint64_t address, size_t size_bytes)
 
 bool user_read(void *to, uint64_t from, size_t size_bytes)
 {
-    if (!is_readable(from, size_bytes))
+    if (!user_is_readable(from, size_bytes))
         return false;
     memcpy(to, (const void *)from, size_bytes);
     return true;
@@ -75,7 +75,7 @@ long user_count_pointers(uint64_t array)
     for (long count = 0;; count++) {
         uint64_t entry = array + count * sizeof(uint64_t);
         if (entry + sizeof(uint64_t) > checked_end) {
-            if (!is_readable(entry, sizeof(uint64_t)))
+            if (!user_is_readable(entry, sizeof(uint64_t)))
                 return -1;
             checked_end = page_up(entry + sizeof(uint64_t));
         }

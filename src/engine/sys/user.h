@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+bool user_is_readable(uint64_t address, size_t size_bytes);
 bool user_read(void *to, uint64_t from, size_t size_bytes);
 bool user_write(uint64_t to, const void *from, size_t size_bytes);
 

@@ -1,5 +1,7 @@
 #include "engine/translate/scan.h"
 
+#include "engine/sys/user.h"
+
 /* A step keeps its pc as 32 bits from the block's. */
 #define FOLLOW_DISTANCE (INT64_C(1) << 29)
 
@@ -17,6 +19,18 @@ static bool is_followed(const struct scan *scan, const struct code_region *regio
            distance != 0 && distance > -FOLLOW_DISTANCE && distance < FOLLOW_DISTANCE;
 }
 
+/* The translator looks ahead of the program, and a mapping may be longer than its file. */
+static uint64_t readable_end(struct scan *scan, uint64_t pc, const struct code_region *region)
+{
+    uint64_t end = pc;
+    while (end < region->end && end - pc < ZYDIS_MAX_INSTRUCTION_LENGTH &&
+           (page_down(end) == scan->readable_page || user_is_readable(end, 1))) {
+        scan->readable_page = page_down(end);
+        end = scan->readable_page + PAGE_BYTES;
+    }
+    return end;
+}
+
 enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_region *region,
                               struct cache *known)
 {
@@ -24,7 +38,7 @@ enum decode_status scan_block(struct scan *scan, uint64_t pc, const struct code_
     scan->is_volatile = region->is_volatile;
     while (scan->count < BLOCK_MAX_INSTRUCTIONS) {
         struct instruction *instruction = &scan->instructions[scan->count];
-        enum decode_status status = decode(instruction, pc, region->end);
+        enum decode_status status = decode(instruction, pc, readable_end(scan, pc, region));
         if (status != DECODE_OK)
             return scan->count == 0 ? status : DECODE_OK;
         scan->count++;

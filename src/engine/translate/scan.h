@@ -16,6 +16,8 @@ struct scan {
     struct instruction instructions[BLOCK_MAX_INSTRUCTIONS];
     unsigned count;
     bool is_volatile;
+    /* A page that is known to be readable. The caller sets it before the first block. */
+    uint64_t readable_page;
 };
 
 /* Fails only if the first instruction cannot be translated. The block stops at a jump or call to

@@ -111,6 +111,7 @@ enum decode_status translate(struct cache *cache, uint64_t pc, const struct code
                              enum arrival arrival)
 {
     struct scan scan;
+    scan.readable_page = page_down(pc);
     bool in_loop = arrival == ARRIVAL_LOOP;
     enum decode_status status = scan_block(&scan, pc, region, in_loop ? NULL : cache);
     if (status != DECODE_OK)

@@ -30,13 +30,13 @@ int main(int argc, char **argv)
     }
     show(status_of(child));
 
-    child = vfork(); /* NOLINT(clang-analyzer-security.*): what is tested */
+    child = vfork();
     if (child == 0) {
         execl("/proc/self/exe", "other name", "100", NULL);
         _exit(1);
     }
     show(status_of(child));
-    show(posix_spawn(&child, self, NULL, NULL, (char *[]){self, "1000", NULL}, environ));
+    posix_spawn(&child, self, NULL, NULL, (char *[]){self, "1000", NULL}, environ);
     show(status_of(child));
     show(posix_spawn(&child, "/no/such/file", NULL, NULL, (char *[]){self, NULL}, environ));
 

@@ -1,5 +1,7 @@
-/* Code that is rewritten: in place, between calls of mprotect, and through an alias. */
+/* Code that is rewritten: in place, between calls of mprotect, through an alias or a file. */
 #include "program.h"
+
+#include <pthread.h>
 
 static long write_and_run(uint8_t *writable, void *executable, int32_t value, int protection)
 {
@@ -14,8 +16,39 @@ static long write_and_run(uint8_t *writable, void *executable, int32_t value, in
     return ((int (*)(void))executable)();
 }
 
+static void *spin(void *unused)
+{
+    __asm__ volatile(".balign 2; spin_site: jmp spin_site");
+    return unused;
+}
+
+static void patch_a_running_loop(void)
+{
+    extern uint16_t spin_site[];
+    pthread_t thread;
+    pthread_create(&thread, NULL, spin, NULL);
+    usleep(20000);
+    mprotect((void *)((uintptr_t)spin_site & -4096), 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
+    *(volatile uint16_t *)spin_site = 0x9066; /* nop */
+    pthread_join(thread, NULL);
+}
+
+/* The code ends where the file does, in a mapping that is longer. */
+static void rewrite_a_file(void)
+{
+    int fd = memfd_create("file", 0);
+    char *mapping = mmap(NULL, 8192, PROT_READ | PROT_EXEC, MAP_PRIVATE, fd, 0);
+    for (uint8_t value = 1; value <= 2; value++) {
+        show(pwrite(fd, (uint8_t[]){0xb8, value, 0, 0, 0, 0xc3}, 6, 4090));
+        show(((int (*)(void))(mapping + 4090))());
+    }
+}
+
 int main(void)
 {
+    alarm(60);
+    patch_a_running_loop();
+    rewrite_a_file();
     int fd = memfd_create("code", 0);
     show(ftruncate(fd, 4096));
     void *alias = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);

@@ -17,10 +17,23 @@ static void count_signal(int number, siginfo_t *info, void *context)
         ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~0x100;
 }
 
+static _Thread_local char *volatile own_stack;
+static volatile sig_atomic_t on_own_stack = -1;
+
+static void check_stack(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)info;
+    if (own_stack)
+        on_own_stack = (uintptr_t)(own_stack - (char *)context) < 1 << 16;
+}
+
+/* The sleep must be neither cut short by the engine's leaving, nor spent on the engine's stack. */
 static void *wait_for_signal(void *unused)
 {
-    while (signals == 0)
-        usleep(1000);
+    char here = 0;
+    own_stack = &here;
+    pause();
+    own_stack = NULL;
     return unused;
 }
 
@@ -29,7 +42,9 @@ int main(int argc, char **argv)
     pthread_t thread;
     handle(SIGUSR1, count_signal, 0);
     handle(SIGTRAP, count_signal, 0);
+    handle(SIGUSR2, check_stack, 0);
     pthread_create(&thread, NULL, wait_for_signal, NULL);
+    usleep(50000);
     const char *obstacle = argv[argc - 1];
     if (strcmp(obstacle, "far_return") == 0)
         __asm__ volatile(
@@ -45,7 +60,9 @@ int main(int argc, char **argv)
         show(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){1, &allow}));
     }
     raise(SIGUSR1);
-    pthread_join(thread, NULL);
+    for (usleep(50000); pthread_tryjoin_np(thread, NULL) != 0; usleep(1000))
+        pthread_kill(thread, SIGUSR2);
     show(signals);
+    show(on_own_stack);
     return 5;
 }

@@ -1,0 +1,152 @@
+/* Threads and processes that end, or exec, while others are busy. The argument names the case. */
+#include "program.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <sys/prctl.h>
+
+static char *self;
+static atomic_long *progress;
+
+static pthread_t start(void *(*routine)(void *))
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, routine, NULL);
+    return thread;
+}
+
+static void wait_for_progress(long past)
+{
+    while (*progress <= past)
+        usleep(100);
+}
+
+static void *work_forever(void *unused)
+{
+    for (;; ++*progress)
+        work(1);
+    return unused;
+}
+
+/* Prints how much work was done. */
+static void exit_beside_a_busy_thread(void)
+{
+    for (int i = 0; i < 40; i++) {
+        long before = *progress;
+        pid_t child = fork();
+        if (child == 0) {
+            start(work_forever);
+            wait_for_progress(before);
+            _exit(0);
+        }
+        status_of(child);
+    }
+    printf("%ld\n", *progress);
+}
+
+/* NOLINTBEGIN(clang-analyzer-unix.Vfork): a child that lingers is what is tested */
+static void *work_in_vfork_child(void *unused)
+{
+    if (vfork() == 0) {
+        work(1000);
+        ++*progress;
+        usleep(200000);
+        work(1000);
+        _exit(0);
+    }
+    return unused;
+}
+/* NOLINTEND(clang-analyzer-unix.Vfork) */
+
+static void exec_beside_a_vfork_child(void)
+{
+    start(work_in_vfork_child);
+    wait_for_progress(0);
+    execl(self, self, "wait", NULL);
+}
+
+static void *end_soon(void *unused)
+{
+    usleep(300);
+    return unused;
+}
+
+static void exit_during_a_failing_exec(void)
+{
+    static char too_long[200000];
+    memset(too_long, 'a', sizeof(too_long) - 1);
+    for (int i = 0; i < 100; i++)
+        for (pthread_t thread = start(end_soon); pthread_tryjoin_np(thread, NULL) != 0;)
+            execl(self, self, too_long, NULL);
+}
+
+static void *spawn_forever(void *unused)
+{
+    for (pid_t child; posix_spawn(&child, self, NULL, NULL, (char *[]){self, "", NULL}, NULL) == 0;)
+        status_of(child);
+    return unused;
+}
+
+static void *map_code_forever(void *unused)
+{
+    for (;;)
+        munmap(mmap(NULL, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096);
+    return unused;
+}
+
+/* Every orphan must get to its own exec, whatever the threads that were killed were doing. */
+static void exec_beside_a_spawn(void)
+{
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    for (int i = 0; i < 100; i++) {
+        if (fork() == 0) {
+            start(spawn_forever);
+            start(map_code_forever);
+            usleep(3000 + i * 37);
+            execl(self, self, "", NULL);
+        }
+        while (wait(NULL) > 0)
+            continue;
+    }
+}
+
+static void fault_as_first_process(void)
+{
+    if (unshare(CLONE_NEWUSER | CLONE_NEWPID) != 0)
+        exit(77);
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        __asm__ volatile("ud2");
+    }
+    show(status_of(child));
+}
+
+static void wait_for_child(void)
+{
+    show(status_of(-1));
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } cases[] = {
+        {"exit_beside_a_busy_thread", exit_beside_a_busy_thread},
+        {"exec_beside_a_vfork_child", exec_beside_a_vfork_child},
+        {"exit_during_a_failing_exec", exit_during_a_failing_exec},
+        {"exec_beside_a_spawn", exec_beside_a_spawn},
+        {"fault_as_first_process", fault_as_first_process},
+        {"wait", wait_for_child},
+    };
+    self = argv[0];
+    progress = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    alarm(60);
+    for (size_t i = 0; i < sizeof(cases) / sizeof(cases[0]); i++)
+        if (strcmp(argv[argc - 1], cases[i].name) == 0)
+            cases[i].run();
+    return 0;
+}
