@@ -13,7 +13,7 @@ configure = cmake -S . -B "$(1)" --log-level=WARNING -DRIDGE_TESTS=$(2) \
 compile = cmake --build "$(1)" --parallel $(JOBS)
 check = ctest --test-dir "$(1)" --output-on-failure --no-tests=error && \
 	sed -n 's/^skipped: /Skipped a test: /p' "$(1)/Testing/Temporary/LastTest.log" | sort -u
-c_files = find src tests bench examples -name '$(1)' -print0
+c_files = find src tests bench examples \( -name '*.[ch]' -o -name '*.cpp' \) -print0
 
 all:
 	@sh scripts/deps.sh --check build
@@ -40,14 +40,14 @@ test:
 # clang-tidy takes the files that this machine builds, since it needs their flags.
 lint:
 	@sh scripts/deps.sh build engine test lint
-	$(call c_files,*.[ch]) | xargs -0 clang-format --dry-run --Werror
+	$(c_files) | xargs -0 clang-format --dry-run --Werror
 	$(call configure,$(BUILD),ON)
 	$(call compile,$(BUILD)) --target ridge_core
-	run-clang-tidy -quiet -j $(JOBS) -p "$(BUILD)" '\.c$$' > "$(BUILD)/lint.log" 2>&1 || \
+	run-clang-tidy -quiet -j $(JOBS) -p "$(BUILD)" '\.c(pp)?$$' > "$(BUILD)/lint.log" 2>&1 || \
 		{ grep -Ev 'clang-tidy.* -p=|warnings? generated' "$(BUILD)/lint.log"; false; }
 
 format:
-	$(call c_files,*.[ch]) | xargs -0 clang-format -i
+	$(c_files) | xargs -0 clang-format -i
 
 bench:
 	@sh scripts/deps.sh build engine test

@@ -92,9 +92,7 @@ TEST(a_child_that_is_still_running_is_counted_so_far)
         run_stat(WORDS("--source", "software", "-e", WORK_EVENT, "-e", "instructions", "--", "sh",
                        "-c", "(\"$0\" 7; echo >\"$2\"; read x <\"$1\") & read x <\"$2\"",
                        PROGRAM("children"), fifo, ready));
-    FILE *release = fopen(fifo, "w");
-    assert_non_null(release);
-    fclose(release);
+    require(WORDS("sh", "-c", "echo >\"$0\"", fifo));
     assert_int_equal(units_of(run.region), 7);
     assert_true(count_of(json_array_get(run.threads, 1), "instructions") > 0);
     assert_non_null(warning_with(run.result, "still running"));

@@ -26,10 +26,9 @@ bool identity_read_stack(struct initial_stack *stack, uint64_t *start)
         return false;
     stack->handover = end[-1];
 
-    uint64_t *words = (uint64_t *)&end[-1];
-    size_t count = 1 + auxiliary_bytes((Elf64_auxv_t *)&end[1]) / sizeof(*words);
-    for (size_t i = 0; i < count; i++)
-        words[i] = words[i + 1];
+    /* The NULL that ends the environment moves down a place, and the auxiliary vector with it. */
+    memmove((void *)&end[-1], (const void *)end,
+            sizeof(char *) + auxiliary_bytes((Elf64_auxv_t *)&end[1]));
     stack->auxv = (Elf64_auxv_t *)end;
     return true;
 }

@@ -12,6 +12,8 @@
 
 #define VSYSCALL_PAGE UINT64_C(0xffffffffff600000)
 
+typedef uint64_t vsyscall(uint64_t, uint64_t, uint64_t);
+
 static _Noreturn void go_to(struct thread *thread, uint64_t address)
 {
     thread->cache.gate.next = address;
@@ -25,8 +27,7 @@ static bool call_vsyscall(struct context *context)
     if (page_down(context->pc) != VSYSCALL_PAGE ||
         !user_read(&return_address, context->gpr[RSP], sizeof(return_address)))
         return false;
-    uint64_t (*function)(uint64_t, uint64_t, uint64_t) =
-        (uint64_t(*)(uint64_t, uint64_t, uint64_t))context->pc;
+    vsyscall *function = (vsyscall *)context->pc;
     context->gpr[RAX] = function(context->gpr[RDI], context->gpr[RSI], context->gpr[RDX]);
     context->gpr[RSP] += sizeof(return_address);
     context->pc = return_address;
