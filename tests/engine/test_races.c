@@ -51,7 +51,11 @@ TEST(a_spawned_child_needs_nothing_of_threads_that_were_killed)
 
 TEST(a_fault_kills_the_first_process_of_a_namespace)
 {
-    require(WORDS(RACES, "fault_as_first_process"));
+    struct outcome native = run_command(WORDS(RACES, "fault_as_first_process"));
+    int status = native.status;
+    outcome_free(&native);
+    if (status == 77)
+        skip_because("this machine lets no process make a PID namespace");
     check_case("fault_as_first_process", 0);
 }
 

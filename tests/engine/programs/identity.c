@@ -30,8 +30,10 @@ int main(int argc, char **argv)
     show(readlink("/proc/self/exe", text, sizeof(text) - 1));
     puts(text);
     struct stat status;
-    show(fstat(open("/proc/self/exe", O_RDONLY), &status) == 0 ? status.st_size : -1);
-    long length = read(open("/proc/self/cmdline", O_RDONLY), text, sizeof(text));
+    int self = open("/proc/self/exe", O_RDONLY);
+    show(self >= 0 && fstat(self, &status) == 0 ? status.st_size : -1);
+    int command = open("/proc/self/cmdline", O_RDONLY);
+    long length = command < 0 ? 0 : read(command, text, sizeof(text));
     fwrite(text, 1, length > 0 ? length : 0, stdout);
 
     for (int number = 1; number < 32; number++) {

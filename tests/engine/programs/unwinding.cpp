@@ -5,6 +5,9 @@
 #include <pthread.h>
 #include <ucontext.h>
 
+namespace
+{
+
 struct Guard {
     ~Guard()
     {
@@ -12,18 +15,18 @@ struct Guard {
     }
 };
 
-__attribute__((noinline)) static void descend(int depth)
+__attribute__((noinline)) void descend(int depth)
 {
-    Guard guard;
+    const Guard guard;
     if (depth > 0)
         descend(depth - 1);
     void *frames[64];
     throw backtrace(frames, 64);
 }
 
-static ucontext_t caller, coroutine;
+ucontext_t caller, coroutine;
 
-static void yield_forever()
+void yield_forever()
 {
     for (;;) {
         work(100);
@@ -31,12 +34,14 @@ static void yield_forever()
     }
 }
 
-static void *sleep_guarded(void *unused)
+void *sleep_guarded(void *unused)
 {
-    Guard guard;
+    const Guard guard;
     pause();
     return unused;
 }
+
+} // namespace
 
 int main()
 {
