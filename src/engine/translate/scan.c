@@ -14,9 +14,12 @@ uint64_t successor_of(const struct instruction *instruction)
 
 static bool is_followed(const struct scan *scan, const struct code_region *region, uint64_t target)
 {
+    for (unsigned i = 0; i < scan->count; i++)
+        if (scan->instructions[i].pc == target)
+            return false;
     int64_t distance = (int64_t)(target - scan->instructions[0].pc);
     return !region->is_volatile && target >= region->start && target < region->end &&
-           distance != 0 && distance > -FOLLOW_DISTANCE && distance < FOLLOW_DISTANCE;
+           distance > -FOLLOW_DISTANCE && distance < FOLLOW_DISTANCE;
 }
 
 /* The translator looks ahead of the program, and a mapping may be longer than its file. */
