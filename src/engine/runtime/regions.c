@@ -2,140 +2,131 @@
 
 #include <sys/resource.h>
 
-/* Linux allows 65,530 mappings by default, and no two regions here touch unless they differ. */
-#define MAX_REGIONS 32768
+#define MAX_REGIONS 16384
 #define KEPT_CHANGES 64
 #define STACK_GROWTH_BOUND (1024 * MIB)
 
-/* Sorted, and not overlapping. */
-static struct code_region regions[MAX_REGIONS];
-static size_t region_count;
-/* Odd while the table changes, so that looking up needs no lock. */
-static atomic_uint version;
+/* Sorted, and not overlapping. Neighbours of one kind are joined. */
+struct table {
+    size_t count;
+    struct code_region regions[MAX_REGIONS];
+};
+
+/* A change is made to a copy, which then becomes the current one. So looking up never waits for a
+ * writer, which may have been killed. */
+static struct table tables[2];
+static _Atomic uint64_t version;
 
 static struct code_region changes[KEPT_CHANGES];
 static _Atomic uint64_t change_count;
 
-/* The first region that ends after the address. */
-static size_t first_after(uint64_t address)
+/* The first region that ends after the address, or NULL. */
+static const struct code_region *first_after(const struct table *table, uint64_t address)
 {
+    size_t count = table->count;
     size_t low = 0;
-    size_t high = region_count;
+    size_t high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (regions[middle].end > address)
+        if (table->regions[middle].end > address)
             high = middle;
         else
             low = middle + 1;
     }
-    return low;
+    return low < count ? &table->regions[low] : NULL;
 }
 
 bool regions_overlap(uint64_t start, uint64_t end)
 {
-    size_t i = first_after(start);
-    return i < region_count && regions[i].start < end;
+    const struct code_region *region = first_after(&tables[version % 2], start);
+    return region && region->start < end;
 }
 
 enum region_kind regions_kind(uint64_t start, uint64_t end)
 {
-    size_t i = first_after(start);
-    if (i == region_count || regions[i].start > start || regions[i].end < end)
+    const struct code_region *region = first_after(&tables[version % 2], start);
+    if (!region || region->start > start || region->end < end)
         return REGION_NONE;
-    return regions[i].is_volatile ? REGION_VOLATILE : REGION_STABLE;
+    return region->is_volatile ? REGION_VOLATILE : REGION_STABLE;
 }
 
-static void insert_at(size_t index, struct code_region region)
+/* Adds the part of a region that lies between two addresses. */
+static void append(struct table *table, struct code_region region, uint64_t from, uint64_t to)
 {
-    for (size_t i = region_count++; i > index; i--)
-        regions[i] = regions[i - 1];
-    regions[index] = region;
+    region.start = region.start > from ? region.start : from;
+    region.end = region.end < to ? region.end : to;
+    if (region.start >= region.end)
+        return;
+    struct code_region *last = table->count > 0 ? &table->regions[table->count - 1] : NULL;
+    if (last && last->end == region.start && last->is_volatile == region.is_volatile)
+        last->end = region.end;
+    else
+        table->regions[table->count++] = region;
 }
 
-static void erase_at(size_t index)
+static void announce_change(const struct table *old, uint64_t start, uint64_t end)
 {
-    region_count--;
-    for (size_t i = index; i < region_count; i++)
-        regions[i] = regions[i + 1];
-}
-
-/* Returns whether any of what it removed was stable. */
-static bool cut_out(uint64_t start, uint64_t end)
-{
+    bool had_code = false;
     bool had_stable = false;
-    for (size_t i = first_after(start); i < region_count && regions[i].start < end;) {
-        struct code_region old = regions[i];
-        had_stable |= !old.is_volatile;
-        erase_at(i);
-        if (old.start < start)
-            insert_at(i++, (struct code_region){old.start, start, old.is_volatile});
-        if (old.end > end)
-            insert_at(i++, (struct code_region){end, old.end, old.is_volatile});
+    for (size_t i = 0; i < old->count; i++) {
+        if (old->regions[i].start < end && old->regions[i].end > start) {
+            had_code = true;
+            had_stable |= !old->regions[i].is_volatile;
+        }
     }
-    return had_stable;
-}
-
-static void join_with_next(size_t index)
-{
-    if (index + 1 < region_count && regions[index].end == regions[index + 1].start &&
-        regions[index].is_volatile == regions[index + 1].is_volatile) {
-        regions[index].end = regions[index + 1].end;
-        erase_at(index + 1);
-    }
+    if (!had_code)
+        return;
+    changes[change_count % KEPT_CHANGES] = (struct code_region){start, end, false};
+    change_count++;
+    /* Other threads learn of the change when they next leave their caches. New code at an old
+     * address is reached by an indirect branch, so make those leave. */
+    for (struct thread *thread = process.threads; had_stable && thread; thread = thread->next)
+        cache_forget_lookups(&thread->cache);
 }
 
 bool regions_set(uint64_t start, uint64_t end, enum region_kind kind)
 {
-    if (region_count + 2 > MAX_REGIONS)
+    const struct table *old = &tables[version % 2];
+    struct table *next = &tables[(version + 1) % 2];
+    if (old->count + 2 > MAX_REGIONS)
         return false;
     if (start >= end)
         return true;
+
+    next->count = 0;
+    for (size_t i = 0; i < old->count; i++)
+        append(next, old->regions[i], 0, start);
+    if (kind != REGION_NONE)
+        append(next, (struct code_region){start, end, kind == REGION_VOLATILE}, start, end);
+    for (size_t i = 0; i < old->count; i++)
+        append(next, old->regions[i], end, UINT64_MAX);
     version++;
-    if (regions_overlap(start, end)) {
-        changes[change_count % KEPT_CHANGES] = (struct code_region){start, end, false};
-        change_count++;
-        /* Other threads learn of the change when they next leave their caches. New code at an old
-         * address is reached by an indirect branch, so make those leave. */
-        if (cut_out(start, end))
-            for (struct thread *thread = process.threads; thread; thread = thread->next)
-                cache_forget_lookups(&thread->cache);
-    }
-    if (kind != REGION_NONE) {
-        size_t i = first_after(start);
-        insert_at(i, (struct code_region){start, end, kind == REGION_VOLATILE});
-        join_with_next(i);
-        if (i > 0)
-            join_with_next(i - 1);
-    }
-    version++;
+    announce_change(old, start, end);
     return true;
 }
 
-static bool look_up(uint64_t pc, struct code_region *region)
+static bool look_up(const struct table *table, uint64_t pc, struct code_region *region)
 {
-    size_t i = first_after(pc);
-    bool found = i < region_count && regions[i].start <= pc;
-    if (found) {
-        *region = regions[i];
-        /* An instruction may lie across two regions, one of which is then volatile. */
-        if (region->end - pc < ZYDIS_MAX_INSTRUCTION_LENGTH && i + 1 < region_count &&
-            regions[i + 1].start == region->end)
-            *region = (struct code_region){region->start, regions[i + 1].end, true};
-    }
-    return found;
+    const struct code_region *found = first_after(table, pc);
+    if (!found || found->start > pc)
+        return false;
+    *region = *found;
+    /* An instruction may lie across two regions, one of which is then volatile. */
+    if (region->end - pc < ZYDIS_MAX_INSTRUCTION_LENGTH &&
+        (found = first_after(table, region->end)) && found->start == region->end)
+        *region = (struct code_region){region->start, found->end, true};
+    return true;
 }
 
 bool regions_find(uint64_t pc, struct code_region *region)
 {
-    unsigned before = version;
-    bool found = look_up(pc, region);
-    atomic_thread_fence(memory_order_acquire);
-    if (before % 2 == 0 && before == version)
-        return found;
-    lock_take(&process.lock);
-    found = look_up(pc, region);
-    lock_release(&process.lock);
-    return found;
+    for (;;) {
+        uint64_t seen = version;
+        bool found = look_up(&tables[seen % 2], pc, region);
+        atomic_thread_fence(memory_order_acquire);
+        if (seen == version)
+            return found;
+    }
 }
 
 uint64_t regions_stack_reach(void)
