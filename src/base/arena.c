@@ -80,3 +80,18 @@ size_t texts_find(const struct texts *texts, const char *text)
         index++;
     return index;
 }
+
+const char *texts_join(struct arena *arena, const char *const items[], size_t count,
+                       const char *separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(separator) + strlen(items[i]);
+    char *text = arena_array(arena, size, 1);
+    if (!text)
+        return "";
+    char *end = text;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, i ? separator : ""), items[i]);
+    return text;
+}

@@ -41,4 +41,8 @@ void texts_add(struct texts *texts, struct arena *arena, const char *text);
 /* The index of an equal text, or texts->count. */
 size_t texts_find(const struct texts *texts, const char *text);
 
+/* The first count texts, with the separator between them. On failure the text is empty. */
+const char *texts_join(struct arena *arena, const char *const items[], size_t count,
+                       const char *separator);
+
 #endif

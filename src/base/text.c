@@ -82,17 +82,7 @@ static const char *shell_word(struct arena *arena, const char *word)
 const char *text_shell_line(struct arena *arena, char *const words[])
 {
     struct texts quoted = {0};
-    size_t size = 1;
-    for (; *words; words++) {
-        const char *word = shell_word(arena, *words);
-        texts_add(&quoted, arena, word);
-        size += strlen(word) + 1;
-    }
-    char *line = arena_array(arena, size, 1);
-    if (!line)
-        return "";
-    char *end = line;
-    for (size_t i = 0; i < quoted.count; i++)
-        end = stpcpy(stpcpy(end, i ? " " : ""), quoted.items[i]);
-    return line;
+    for (; *words; words++)
+        texts_add(&quoted, arena, shell_word(arena, *words));
+    return texts_join(arena, quoted.items, quoted.count, " ");
 }

@@ -1,6 +1,7 @@
 /* ridge stat */
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
@@ -52,9 +53,7 @@ static bool is_missing_for(const struct reading *reading, const char *reason)
 /* "a, b, c, d and 3 more", or "" for none. */
 static const char *enumerate(const struct texts *names, size_t most, struct arena *arena)
 {
-    const char *text = "";
-    for (size_t i = 0; i < names->count && i < most; i++)
-        text = arena_printf(arena, "%s%s%s", text, i ? ", " : "", names->items[i]);
+    const char *text = texts_join(arena, names->items, MIN(names->count, most), ", ");
     return names->count > most ? arena_printf(arena, "%s and %zu more", text, names->count - most)
                                : text;
 }

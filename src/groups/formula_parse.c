@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "base/nearest.h"
 #include "groups/functions.h"
@@ -116,9 +117,9 @@ static bool undefined(struct parser *parser, const char *name)
                            ? arena_printf(parser->arena, "; did you mean %s?", nearest.name)
                            : "";
 
-    const char *list = counters->count ? counters->items[0] : "no counters";
-    for (size_t i = 1; i < counters->count && i < listed_limit; i++)
-        list = arena_printf(parser->arena, "%s, %s", list, counters->items[i]);
+    const char *list = counters->count ? texts_join(parser->arena, counters->items,
+                                                    MIN(counters->count, listed_limit), ", ")
+                                       : "no counters";
     return FAIL(parser->error, "uses %.100s, which EVENTSET does not define (it has %s%s)%s", name,
                 list, counters->count > listed_limit ? ", ..." : "", hint);
 }

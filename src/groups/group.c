@@ -41,18 +41,6 @@ static struct texts split_words(struct arena *arena, char *text)
     return words;
 }
 
-static const char *join_words(struct arena *arena, const char **words, size_t count)
-{
-    size_t size = 1;
-    for (size_t i = 0; i < count; i++)
-        size += strlen(words[i]) + 1;
-    char *text = arena_array(arena, size, 1);
-    char *end = text;
-    for (size_t i = 0; text && i < count; i++)
-        end = stpcpy(stpcpy(end, i ? " " : ""), words[i]);
-    return text ? text : "";
-}
-
 /* Leaves out blanks at the end of a line, and blank lines at either end of the help. */
 static void add_help(struct reader *reader, const char *line)
 {
@@ -90,7 +78,7 @@ static bool read_keyword(struct reader *reader, const struct texts *words)
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         if (!is_word(words->items[0], keywords[i].word, any_case))
             continue;
-        const char *rest = join_words(reader->arena, words->items + 1, words->count - 1);
+        const char *rest = texts_join(reader->arena, words->items + 1, words->count - 1, " ");
         reader->section = keywords[i].section;
         if (strcmp(keywords[i].word, "SHORT") == 0)
             reader->group->description = rest;
@@ -164,7 +152,7 @@ static bool read_metric(struct reader *reader, const struct texts *words)
     struct metric *metric = ARENA_PUSH(reader->arena, group->metrics, group->metric_count);
     if (!metric)
         return FAIL_MEMORY(reader->error);
-    metric->name = join_words(reader->arena, words->items, words->count - 1);
+    metric->name = texts_join(reader->arena, words->items, words->count - 1, " ");
     metric->text = words->items[words->count - 1];
 
     if (text_as_utf8(reader->arena, metric->name) != metric->name)
