@@ -65,6 +65,14 @@ void ledger_attach_tally(struct ledger *ledger, uint32_t index, struct record *r
     ledger->claims[index].record = record - ledger->records;
 }
 
+void ledger_detach_tally(struct ledger *ledger, uint32_t index, struct tally *tally)
+{
+    uint32_t number = ledger->claims[index].record;
+    if (number != 0)
+        record_absorb(&ledger->records[number], tally);
+    ledger->claims[index].record = 0;
+}
+
 /* Returns 0 if it is not known. */
 static uint32_t pid_namespace(void)
 {
@@ -133,9 +141,7 @@ void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tall
     ledger->claims[index].record = 0;
     ledger->claims[index].ending_pid = 0;
     KERNEL(madvise, tally, sizeof(*tally), MADV_REMOVE);
-    if (!kernel_failed(KERNEL(mmap, tally, sizeof(*tally), PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1)))
-        ledger->claims[index].image = 0;
+    ledger->claims[index].image = 0;
 }
 
 void ledger_settle_image(struct ledger *ledger, uint32_t image)

@@ -106,10 +106,13 @@ struct tally *ledger_claim_tally(struct ledger *ledger, uint32_t image, struct t
 /* Makes a tally count for a record. */
 void ledger_attach_tally(struct ledger *ledger, uint32_t index, struct record *record);
 
+/* Moves a tally's counts into its record, if it has one, and makes it count for none. */
+void ledger_detach_tally(struct ledger *ledger, uint32_t index, struct tally *tally);
+
 /* For the tally of a thread that counts on until the end of the calling process kills it. */
 void ledger_bequeath_tally(struct ledger *ledger, uint32_t index);
 
-/* Frees a tally and its memory. Private memory takes its place. */
+/* Frees a tally and its memory. It stays mapped, and nothing may write to it any more. */
 void ledger_free_tally(struct ledger *ledger, uint32_t index, struct tally *tally);
 
 /* Closes the books of an address space that exec has replaced. */

@@ -11,8 +11,7 @@
 static long exec_loader(struct thread *thread)
 {
     thread_lock_group(thread);
-    record_absorb(thread->record, &thread->cache.tally);
-    process.ledger->claims[thread->tally_index].record = 0;
+    ledger_detach_tally(process.ledger, thread->tally_index, &thread->cache.tally);
     exit_sample_siblings(thread);
     lock_release(&thread->group->lock);
 

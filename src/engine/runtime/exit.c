@@ -19,8 +19,7 @@ void exit_sample_siblings(const struct thread *thread)
 static void close_own_record(struct thread *thread)
 {
     usage_of_self(thread->record->usage, process.ledger->count_migrations);
-    record_absorb(thread->record, &thread->cache.tally);
-    process.ledger->claims[thread->tally_index].record = 0;
+    ledger_detach_tally(process.ledger, thread->tally_index, &thread->cache.tally);
     thread->record->end_ns = kernel_clock_ns(CLOCK_MONOTONIC);
     thread->phase = PHASE_ENDED;
 }

@@ -4,18 +4,13 @@
 
 #include "engine/runtime/syscalls.h"
 
-static bool is_within(uint64_t address, const void *start, size_t size_bytes)
-{
-    return address - (uintptr_t)start < size_bytes;
-}
-
 static bool is_the_programs(uint64_t address)
 {
     for (const struct thread *thread = process.threads; thread; thread = thread->next)
-        if (is_within(address, thread, sizeof(*thread)))
+        if (is_within(address, thread, thread + 1))
             return false;
     /* The vsyscall page is the kernel's. */
-    return (int64_t)address >= 0 && !is_within(address, process.ledger, sizeof(*process.ledger));
+    return (int64_t)address >= 0 && !is_within(address, process.ledger, process.ledger + 1);
 }
 
 static long lock_range(uint64_t start, uint64_t end, bool fill)

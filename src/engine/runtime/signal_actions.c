@@ -5,9 +5,6 @@
 #include "engine/runtime/syscalls.h"
 #include "engine/sys/user.h"
 
-#define DEFAULT_HANDLER ((uintptr_t)SIG_DFL)
-#define IGNORING_HANDLER ((uintptr_t)SIG_IGN)
-
 #define ACTION_RESTORER 0x04000000U
 #define ACTION_EXPOSE_TAG_BITS 0x800U
 /* The flags that change what the kernel does before a handler runs. */
@@ -17,12 +14,12 @@
      ACTION_EXPOSE_TAG_BITS)
 #define UNCATCHABLE (signal_bit(SIGKILL) | signal_bit(SIGSTOP))
 
-bool signals_default_is_fatal(int number)
+bool signals_action_kills(int number, const struct signal_action *action)
 {
-    return !(signal_bit(number) &
-             (signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) |
-              signal_bit(SIGWINCH) | signal_bit(SIGSTOP) | signal_bit(SIGTSTP) |
-              signal_bit(SIGTTIN) | signal_bit(SIGTTOU)));
+    uint64_t harmless = signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) |
+                        signal_bit(SIGWINCH) | signal_bit(SIGSTOP) | signal_bit(SIGTSTP) |
+                        signal_bit(SIGTTIN) | signal_bit(SIGTTOU);
+    return action->handler == DEFAULT_HANDLER && !(signal_bit(number) & harmless);
 }
 
 static long set_in_kernel(int number, const struct signal_action *action)
@@ -44,11 +41,9 @@ static long catch_in_engine(int number, uint64_t flags)
  */
 static long install(const struct task_group *group, int number, const struct signal_action *action)
 {
-    if (action->handler == IGNORING_HANDLER ||
-        (action->handler == DEFAULT_HANDLER &&
-         (!signals_default_is_fatal(number) || group->pid == 1)))
-        return set_in_kernel(number, action);
-    return catch_in_engine(number, action->flags & KERNEL_SIDE_FLAGS);
+    if (action_has_handler(action) || (signals_action_kills(number, action) && group->pid != 1))
+        return catch_in_engine(number, action->flags & KERNEL_SIDE_FLAGS);
+    return set_in_kernel(number, action);
 }
 
 void signals_take_over(struct task_group *group)
@@ -56,7 +51,7 @@ void signals_take_over(struct task_group *group)
     for (int number = 1; number <= SIGNAL_COUNT; number++) {
         KERNEL(rt_sigaction, number, NULL, &group->actions[number], sizeof(uint64_t));
         /* To set an action that ignores, even the same one, discards a pending signal. */
-        if (group->actions[number].handler == DEFAULT_HANDLER && signals_default_is_fatal(number))
+        if (signals_action_kills(number, &group->actions[number]))
             install(group, number, &group->actions[number]);
     }
 }
@@ -64,7 +59,7 @@ void signals_take_over(struct task_group *group)
 void signals_spare_first_process(const struct task_group *group)
 {
     for (int number = 1; group->pid == 1 && number <= SIGNAL_COUNT; number++)
-        if (group->actions[number].handler == DEFAULT_HANDLER && signals_default_is_fatal(number))
+        if (signals_action_kills(number, &group->actions[number]))
             signals_stop_catching(number);
 }
 
@@ -79,8 +74,7 @@ void signals_hand_back(const struct task_group *group)
     set_in_kernel(SIGNAL_NUDGE, &(struct signal_action){.handler = IGNORING_HANDLER});
     for (int number = 1; number <= SIGNAL_COUNT; number++) {
         const struct signal_action *action = &group->actions[number];
-        if (action->handler != IGNORING_HANDLER &&
-            (action->handler != DEFAULT_HANDLER || signals_default_is_fatal(number)))
+        if (action_has_handler(action) || signals_action_kills(number, action))
             set_in_kernel(number, action);
     }
 }
@@ -95,7 +89,7 @@ struct signal_action signals_consume_action(struct task_group *group, int number
     lock_take(&group->lock);
     struct signal_action *kept = &group->actions[number];
     struct signal_action action = *kept;
-    if ((action.flags & SA_RESETHAND) && action.handler > IGNORING_HANDLER) {
+    if ((action.flags & SA_RESETHAND) && action_has_handler(&action)) {
         kept->handler = DEFAULT_HANDLER;
         if (group->handed_back)
             set_in_kernel(number, kept);

@@ -46,11 +46,6 @@ void signals_resume_in_dispatch(struct thread *thread, mcontext_t *machine)
     machine->gregs[REG_EFL] = 0;
 }
 
-static bool is_within(uint64_t address, const void *start, const void *end)
-{
-    return address >= (uintptr_t)start && address < (uintptr_t)end;
-}
-
 static bool is_fault(const siginfo_t *info)
 {
     return info->si_code > 0 && (signal_bit(info->si_signo) &
@@ -98,7 +93,7 @@ void signals_catch(int number, siginfo_t *info, struct kernel_context *interrupt
     if (is_within(pc, cache->hot_code, cache->hot_code + CACHE_HOT_BYTES))
         leave_block(thread, machine);
     else if (is_within(pc, (const void *)switch_enter, switch_enter_end) ||
-             is_within(pc, cache->cold_code, cache->trampoline_end))
+             is_within(pc, cache->cold_code, cache->leave_stub))
         signals_resume_in_dispatch(thread, machine);
     else if (is_within(pc, (const void *)switch_syscall, switch_syscall_instruction + 1))
         machine->gregs[REG_RIP] = (greg_t)switch_syscall_refused;

@@ -112,7 +112,7 @@ static bool push_overflow_frame(struct thread *thread, struct signal_action *act
     if (was_segv || (pending->current_mask & signal_bit(SIGSEGV)))
         return false;
     *action = signals_consume_action(thread->group, SIGSEGV);
-    return action->handler > (uintptr_t)SIG_IGN && push_frame(thread, action);
+    return action_has_handler(action) && push_frame(thread, action);
 }
 
 void signals_deliver(struct thread *thread)
@@ -122,16 +122,15 @@ void signals_deliver(struct thread *thread)
         abandon(thread, GAP_SINGLE_STEP);
 
     uint64_t mask = pending->saved_mask;
-    struct signal_action action = {.handler = (uintptr_t)SIG_IGN};
+    struct signal_action action = {.handler = IGNORING_HANDLER};
     if (!signals_nudge_is_pending(thread))
         action = signals_consume_action(thread->group, pending->info.si_signo);
-    if (action.handler > (uintptr_t)SIG_IGN) {
+    if (action_has_handler(&action)) {
         if (!push_frame(thread, &action) && !push_overflow_frame(thread, &action))
             signals_die(thread, &pending->info);
         mask = pending->current_mask | action.mask |
                (action.flags & SA_NODEFER ? 0 : signal_bit(pending->info.si_signo));
-    } else if (action.handler == (uintptr_t)SIG_DFL &&
-               signals_default_is_fatal(pending->info.si_signo) && thread->group->pid != 1) {
+    } else if (signals_action_kills(pending->info.si_signo, &action) && thread->group->pid != 1) {
         signals_die(thread, &pending->info);
     }
     thread->cache.gate.signal_pending = false;

@@ -8,6 +8,8 @@
 
 #define FLAG_TRAP UINT64_C(0x100)
 #define ALL_SIGNALS UINT64_MAX
+#define DEFAULT_HANDLER ((uintptr_t)SIG_DFL)
+#define IGNORING_HANDLER ((uintptr_t)SIG_IGN)
 /* libc keeps this one for itself, and lets no program block it. */
 #define SIGNAL_NUDGE 33
 
@@ -25,6 +27,11 @@ static inline uint64_t signal_bit(int number)
     return UINT64_C(1) << (number - 1);
 }
 
+static inline bool action_has_handler(const struct signal_action *action)
+{
+    return action->handler != DEFAULT_HANDLER && action->handler != IGNORING_HANDLER;
+}
+
 /* signal_actions.c. Adopts the actions that the kernel has, in a group with one thread. */
 void signals_take_over(struct task_group *group);
 /* For a new process, in case that it is the first of a PID namespace. */
@@ -35,7 +42,8 @@ void signals_catch_nudges(void);
 void signals_hand_back(const struct task_group *group);
 /* The action for a signal that is being delivered. */
 struct signal_action signals_consume_action(struct task_group *group, int number);
-bool signals_default_is_fatal(int number);
+/* Whether the action is the default one, and that ends the process. */
+bool signals_action_kills(int number, const struct signal_action *action);
 /* Sets the default action with the kernel. */
 void signals_stop_catching(int number);
 

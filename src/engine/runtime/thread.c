@@ -85,12 +85,9 @@ struct thread *thread_acquire(struct task_group *group, struct record *record)
 
 void thread_release(struct thread *thread)
 {
-    struct tally_claim *claim = &process.ledger->claims[thread->tally_index];
     /* A vfork child that was killed leaves its counts in the tally. */
-    if (claim->record != 0)
-        record_absorb(thread->record, &thread->cache.tally);
-    claim->record = 0;
-    claim->image = process.image;
+    ledger_detach_tally(process.ledger, thread->tally_index, &thread->cache.tally);
+    process.ledger->claims[thread->tally_index].image = process.image;
     thread->phase = PHASE_ENDED;
     thread->is_free = true;
 }

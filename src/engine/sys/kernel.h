@@ -47,6 +47,11 @@ static inline uint64_t page_up(uint64_t address)
     return page_down(address + PAGE_BYTES - 1);
 }
 
+static inline bool is_within(uint64_t address, const void *start, const void *end)
+{
+    return address >= (uintptr_t)start && address < (uintptr_t)end;
+}
+
 /* Zeroed memory that costs nothing until it is touched, or NULL. */
 static inline void *kernel_allocate(size_t size_bytes)
 {

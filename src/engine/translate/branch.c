@@ -6,8 +6,6 @@
  * jump is at the branch itself, so the CPU predicts each branch apart. No flag is touched. */
 #include "engine/translate/builder.h"
 
-#define IN_LOOKUP (STANCE_RAX | STANCE_RCX | STANCE_TARGET)
-
 /* Ends a jump with the displacement to pc: to its block, or to a stub that will link it. */
 static void write_link(struct builder *builder, uint64_t pc, uint64_t branch_pc)
 {
@@ -54,7 +52,7 @@ void write_return_address(struct builder *builder, const struct instruction *ins
     } else {
         /* In one piece: a load cannot be forwarded from two stores. */
         struct emitter *cold = &builder->cache->cold;
-        cold->at += -(uintptr_t)cold->at % sizeof(address);
+        cold->at += emit_bytes_to_alignment(cold, sizeof(address));
         EMIT(builder->out, 0xff, 0x35); /* push [literal] */
         emit_displacement(builder->out, cold->at, 0);
         emit_64(cold, address);
@@ -102,7 +100,7 @@ void write_landing(struct builder *builder)
     const uint8_t *previous = cache->miss_stub + *place;
     *place = (int32_t)(out->at - cache->miss_stub);
 
-    builder_gain(builder, IN_LOOKUP);
+    builder_gain(builder, STANCE_IN_LOOKUP);
     emit_load(out, RCX, &builder->slots->target);
     if (fits_32(-(int64_t)pc)) {
         emit_add_constant(out, RCX, (int32_t)-pc);

@@ -1,5 +1,16 @@
 #include "engine/translate/builder.h"
 
+static void mark(struct builder *builder)
+{
+    struct cache *cache = builder->cache;
+    uint32_t offset = builder->out->at - &cache->hot_code[builder->block->start];
+    if (cache->mark_count > builder->block->first_mark &&
+        cache->marks[cache->mark_count - 1].offset == offset)
+        cache->mark_count--;
+    cache->marks[cache->mark_count++] =
+        (struct mark){offset, builder->step, builder->stance, builder->base_gpr};
+}
+
 void builder_begin(struct builder *builder, struct cache *cache, uint64_t pc)
 {
     uint32_t number = cache->block_count++;
@@ -14,7 +25,7 @@ void builder_begin(struct builder *builder, struct cache *cache, uint64_t pc)
                                 .out = &cache->hot,
                                 .slots = &cache->gate.slots,
                                 .block = &cache->blocks[number]};
-    builder_mark(builder);
+    mark(builder);
 }
 
 void builder_add_step(struct builder *builder, uint64_t pc, struct instruction_mix mix)
@@ -23,33 +34,22 @@ void builder_add_step(struct builder *builder, uint64_t pc, struct instruction_m
     cache->steps[cache->step_count++] = (struct step){(int32_t)(pc - builder->block->pc), mix};
 }
 
-void builder_mark(struct builder *builder)
-{
-    struct cache *cache = builder->cache;
-    uint32_t offset = builder->out->at - &cache->hot_code[builder->block->start];
-    if (cache->mark_count > builder->block->first_mark &&
-        cache->marks[cache->mark_count - 1].offset == offset)
-        cache->mark_count--;
-    cache->marks[cache->mark_count++] =
-        (struct mark){offset, builder->step, builder->stance, builder->base_gpr};
-}
-
 void builder_advance(struct builder *builder)
 {
     builder->step++;
-    builder_mark(builder);
+    mark(builder);
 }
 
 void builder_gain(struct builder *builder, unsigned stance)
 {
     builder->stance |= stance;
-    builder_mark(builder);
+    mark(builder);
 }
 
 void builder_lose(struct builder *builder, unsigned stance)
 {
     builder->stance &= ~stance;
-    builder_mark(builder);
+    mark(builder);
 }
 
 void builder_borrow(struct builder *builder, unsigned registers)

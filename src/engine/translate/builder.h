@@ -1,7 +1,7 @@
 /* The state of one block while its code is written, and the parts that write it.
  *
  * The rule for all of them: after any instruction that changes which steps are done, or which of
- * the program's registers are elsewhere, update step and stance and call builder_mark. */
+ * the program's registers are elsewhere, call builder_advance, builder_gain or builder_lose. */
 #ifndef RIDGE_ENGINE_TRANSLATE_BUILDER_H
 #define RIDGE_ENGINE_TRANSLATE_BUILDER_H
 
@@ -20,7 +20,6 @@ struct builder {
 /* builder.c */
 void builder_begin(struct builder *builder, struct cache *cache, uint64_t pc);
 void builder_add_step(struct builder *builder, uint64_t pc, struct instruction_mix mix);
-void builder_mark(struct builder *builder);
 /* Marks the current step as done. */
 void builder_advance(struct builder *builder);
 /* Marks a change of stance. */

@@ -5,11 +5,6 @@
 #define BLOCK_MAX_MARKS (16 + 6 * BLOCK_MAX_INSTRUCTIONS)
 #define BLOCK_MAX_COUNTERS (1 + BLOCK_MAX_INSTRUCTIONS)
 
-static void align_cold(struct cache *cache)
-{
-    cache->cold.at += -(uintptr_t)cache->cold.at % alignof(struct exit);
-}
-
 static void start_empty(struct cache *cache)
 {
     struct gate *gate = &cache->gate;
@@ -25,7 +20,6 @@ static void start_empty(struct cache *cache)
     emit_load(out, RAX, &gate->context.gpr[RAX]);
     EMIT(out, 0xff, 0x25); /* jmp [next] */
     emit_displacement(out, &gate->next, 0);
-    cache->trampoline_end = out->at;
 
     cache->leave_stub = out->at;
     emit_store(out, &gate->context.gpr[RAX], RAX);
@@ -34,8 +28,7 @@ static void start_empty(struct cache *cache)
     emit_displacement(out, &cache->leave_routine, 0);
 
     cache->miss_stub =
-        cache_new_exit(cache, (struct exit){.kind = EXIT_LOOKUP_MISS,
-                                            .stance = STANCE_RAX | STANCE_RCX | STANCE_TARGET});
+        cache_new_exit(cache, (struct exit){.kind = EXIT_LOOKUP_MISS, .stance = STANCE_IN_LOOKUP});
 }
 
 bool cache_init(struct cache *cache, void (*leave_routine)(void))
@@ -134,7 +127,7 @@ bool cache_retire_range(struct cache *cache, uint64_t start, uint64_t end)
 const uint8_t *cache_new_exit(struct cache *cache, struct exit exit)
 {
     struct emitter *out = &cache->cold;
-    align_cold(cache);
+    out->at += emit_bytes_to_alignment(out, alignof(struct exit));
     uint32_t offset = out->at - cache->cold_code;
     *(struct exit *)out->at = exit;
     out->at += sizeof(exit);

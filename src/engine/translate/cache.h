@@ -28,7 +28,9 @@ enum stance {
     STANCE_FLAGS = 1 << 4,
     STANCE_TARGET = 1 << 5,
     /* The elements of this step's or the last one's repetition are not in their counter yet. */
-    STANCE_REPEATING = 1 << 6
+    STANCE_REPEATING = 1 << 6,
+    /* From an indirect branch to the end of the check at its target. */
+    STANCE_IN_LOOKUP = STANCE_RAX | STANCE_RCX | STANCE_TARGET
 };
 
 /* Holds from its offset in a block up to the next mark. With the marks, a signal can be delivered
@@ -95,7 +97,7 @@ struct cache {
 
     struct emitter hot;
     struct emitter cold;
-    const uint8_t *trampoline_end;
+    /* The cold code starts with the trampoline, which ends here. */
     const uint8_t *leave_stub;
     const uint8_t *miss_stub;
     uint32_t block_count;

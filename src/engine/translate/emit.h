@@ -36,6 +36,11 @@ void emit_padding(struct emitter *out, size_t count);
 /* Aims the branch whose last four bytes are at displacement. */
 void patch_branch(uint8_t *displacement, const uint8_t *target);
 
+static inline size_t emit_bytes_to_alignment(const struct emitter *out, size_t alignment)
+{
+    return -(uintptr_t)out->at % alignment;
+}
+
 static inline bool fits_32(int64_t value)
 {
     return value == (int32_t)value;

@@ -72,7 +72,7 @@ static bool write_block(struct cache *cache, const struct scan *scan, enum arriv
     if (arrival == ARRIVAL_INDIRECT)
         write_landing(&builder);
     if (arrival == ARRIVAL_LOOP)
-        emit_padding(builder.out, -(uintptr_t)builder.out->at % LOOP_ALIGNMENT);
+        emit_padding(builder.out, emit_bytes_to_alignment(builder.out, LOOP_ALIGNMENT));
     builder.block->entry = builder.out->at - cache->hot_code;
     if (!cache_find(cache, builder.block->pc))
         cache_publish(cache, builder.block);
