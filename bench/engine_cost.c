@@ -10,7 +10,6 @@
 #include "support/files.h"
 
 #define PYTHON "/usr/bin/python3"
-#define MAX_WORDS 32
 #define MAX_ROUNDS 41
 
 enum measure {
@@ -53,14 +52,12 @@ static double cost_of(enum measure measure, const struct outcome *native,
 /* Returns NAN if the work does not run here. Exits if the engine changed it or did not count it. */
 static double run_round(const struct work *work)
 {
-    const char *words[MAX_WORDS] = {
-        RIDGE_COMMAND, "stat", "--source", "software",
-        "--format",    "json", "-e",       "instructions,flops_dp,loads,stores",
-        "--"};
-    for (size_t from = 0, to = 9; work->command[from] && to + 1 < MAX_WORDS; from++, to++)
-        words[to] = work->command[from];
+    struct command_line line =
+        words_joined(WORDS(RIDGE_COMMAND, "stat", "--source", "software", "--format", "json", "-e",
+                           "instructions,flops_dp,loads,stores", "--"),
+                     work->command);
     struct outcome native = run_command(work->command);
-    struct outcome counted = run_command(words);
+    struct outcome counted = run_command(line.words);
     double cost = native.status == 0 ? cost_of(work->measure, &native, &counted) : NAN;
     if (native.status == 0 &&
         (counted.status != 0 || counted.out_size != native.out_size ||

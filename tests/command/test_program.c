@@ -62,20 +62,13 @@ TEST(ridge_dies_of_the_programs_signal_after_reporting)
     }
 }
 
-static const char *executable(const char *name, const char *text)
-{
-    const char *path = scratch_file(name, text);
-    assert_int_equal(chmod(path, 0755), 0);
-    return path;
-}
-
 TEST(programs_are_found_and_refused_as_by_a_shell)
 {
     assert_int_equal(mkdir(scratch_path("later"), 0755), 0);
     scratch_file("shadowed", "exit 1\n");
-    executable("later/shadowed", "#!/bin/sh\nexit 4\n");
-    executable("no-shebang", "exit $1\n");
-    const char *binary = executable("binary", "\177ELF");
+    scratch_executable("later/shadowed", "#!/bin/sh\nexit 4\n");
+    scratch_executable("no-shebang", "exit $1\n");
+    const char *binary = scratch_executable("binary", "\177ELF");
     assert_int_equal(truncate(binary, 100), 0);
     const struct {
         const char *program;
@@ -84,7 +77,7 @@ TEST(programs_are_found_and_refused_as_by_a_shell)
     } cases[] = {
         {"no-such-program", 127, "no-such-program: command not found"},
         {"./no-such-program", 127, "No such file"},
-        {executable("bad-shebang", "#!/no/such/shell\n"), 127, "interpreter"},
+        {scratch_executable("bad-shebang", "#!/no/such/shell\n"), 127, "interpreter"},
         {scratch_file("plain", "exit 0\n"), 126, "Permission denied"},
         {"plain", 126, "Permission denied"},
         {"/", 126, "Is a directory"},

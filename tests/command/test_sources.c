@@ -25,12 +25,6 @@ static bool is_null(json_t *scope, const char *event)
     return json_is_null(json_object_get(member, "value")) && *text_of(member, "reason");
 }
 
-static void need_perf_event(bool with_kernel)
-{
-    if (!can_open_perf_event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, with_kernel))
-        skip_because("perf_event_open is refused or restricted here");
-}
-
 /* Three threads touch 1000, 2000 and 3000 pages, and sleep 10, 20 and 30 times. */
 static struct stat_run run_workers(void (*prepare)(void), const char *more_events)
 {

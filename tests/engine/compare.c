@@ -1,14 +1,11 @@
 #include "compare.h"
 
-#define MAX_WORDS 32
-
 struct stat_run run_both_ways(const char *events, const char *const command[])
 {
-    const char *words[MAX_WORDS] = {"--source", "software", "-e", events, "--"};
-    for (size_t from = 0, to = 5; command[from] && to + 1 < MAX_WORDS; from++, to++)
-        words[to] = command[from];
+    struct command_line line =
+        words_joined(WORDS("--source", "software", "-e", events, "--"), command);
     struct outcome native = run_command(command);
-    struct stat_run run = run_stat(words);
+    struct stat_run run = run_stat(line.words);
     assert_string_equal(run.outcome.out, native.out);
     assert_int_equal(run.outcome.out_size, native.out_size);
     assert_memory_equal(run.outcome.out, native.out, native.out_size);

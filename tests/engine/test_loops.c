@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "support/check.h"
 #include "support/stat.h"
 
@@ -67,8 +68,6 @@ static const uint64_t per_signal[COLUMN_COUNT] = {8, 1, 1, 0, 8};
 /* The cache is near the first, and the other two need each a different form of operand. */
 static const char *const placements[] = {"near", "low", "distant"};
 
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
-
 static const struct loop *loop_of(void **state)
 {
     const struct loop *loop = *state;
@@ -91,7 +90,7 @@ static struct invocation invocation_of(const struct loop *loop, const char *plac
     struct invocation call;
     snprintf(call.path, sizeof(call.path), PROGRAM_DIRECTORY "/%s_%s", loop->name, placement);
     const unsigned numbers[] = {iterations, threads, timer_us};
-    for (size_t i = 0; i < LENGTH(numbers); i++)
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
         snprintf(call.numbers[i], sizeof(call.numbers[i]), "%010u", numbers[i]);
     return call;
 }
@@ -135,7 +134,7 @@ static uint64_t check_loop(const struct loop *loop, const char *placement, unsig
 static void counts_exactly_on_one_thread_and_on_several(void **state)
 {
     const struct loop *loop = loop_of(state);
-    for (size_t i = 0; i < LENGTH(placements); i++) {
+    for (size_t i = 0; i < COUNT_OF(placements); i++) {
         check_loop(loop, placements[i], 1000, 1, 0);
         check_loop(loop, placements[i], 100000, 5, 0);
     }
@@ -145,7 +144,7 @@ static void counts_exactly_on_one_thread_and_on_several(void **state)
 static void counts_exactly_under_a_fast_timer(void **state)
 {
     const struct loop *loop = loop_of(state);
-    for (size_t i = 0; i < LENGTH(placements); i++)
+    for (size_t i = 0; i < COUNT_OF(placements); i++)
         for (unsigned iterations = 200000;
              check_loop(loop, placements[i], iterations, 2, 100) < 1000; iterations *= 4)
             assert_true(iterations < 500000000);
@@ -190,7 +189,7 @@ static void whole_program_matches_single_stepping(void **state)
 int main(void)
 {
     int failures = 0;
-    for (size_t i = 0; i < LENGTH(loops); i++) {
+    for (size_t i = 0; i < COUNT_OF(loops); i++) {
         void *loop = (void *)&loops[i];
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(counts_exactly_on_one_thread_and_on_several, loop),

@@ -61,20 +61,15 @@ TEST(each_thread_has_its_own_work)
     stat_run_free(&run);
 }
 
-static const char *script(const char *name, const char *text)
-{
-    const char *path = scratch_file(name, text);
-    assert_int_equal(chmod(path, 0755), 0);
-    return path;
-}
-
 TEST(scripts_get_their_arguments_and_are_followed)
 {
-    const char *inner = script("inner", "#! " PROGRAM_DIRECTORY "/identity  one  argument \t\n");
+    const char *inner =
+        scratch_executable("inner", "#! " PROGRAM_DIRECTORY "/identity  one  argument \t\n");
     char text[4096];
     snprintf(text, sizeof(text), "#!%s\n", inner);
-    const char *outer = script("outer", text);
-    const char *shell = script("shell", "#!/bin/sh\n\"$1\" 'a b' | cat; \"$2\" 20 & wait $!\n");
+    const char *outer = scratch_executable("outer", text);
+    const char *shell =
+        scratch_executable("shell", "#!/bin/sh\n\"$1\" 'a b' | cat; \"$2\" 20 & wait $!\n");
     struct stat_run run = run_both_ways(WORK_EVENT, WORDS(shell, outer, PROGRAM("children")));
     assert_contains(run.outcome.out, "\none  argument\n");
     assert_int_equal(run.outcome.status, 3);

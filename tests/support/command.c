@@ -25,6 +25,16 @@ static int open_capture(void)
     return fd;
 }
 
+struct command_line words_joined(const char *const first[], const char *const second[])
+{
+    struct command_line line = {0};
+    for (size_t count = 0; *first || *second; count++) {
+        must(count + 1 < sizeof line.words / sizeof line.words[0], "too many words");
+        line.words[count] = *first ? *first++ : *second++;
+    }
+    return line;
+}
+
 struct outcome run_prepared(void (*prepare)(void), const char *const argv[])
 {
     int out = open_capture();

@@ -19,6 +19,13 @@ struct outcome {
 /* A NULL-terminated list of words: run_command(WORDS("gzip", "-c", path)). */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+struct command_line {
+    const char *words[256];
+};
+
+/* The words of one list, then those of another. */
+struct command_line words_joined(const char *const first[], const char *const second[]);
+
 /* Runs argv, searched in PATH, with /dev/null as its input, and waits for it. */
 struct outcome run_command(const char *const argv[]);
 

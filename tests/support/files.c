@@ -1,6 +1,5 @@
 #include "support/files.h"
 
-#include <fcntl.h>
 #include <ftw.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +44,13 @@ const char *scratch_file(const char *name, const char *text)
     return path;
 }
 
+const char *scratch_executable(const char *name, const char *text)
+{
+    const char *path = scratch_file(name, text);
+    must(chmod(path, 0755) == 0, path);
+    return path;
+}
+
 char *read_and_close(int fd, size_t *size)
 {
     struct stat status;
@@ -55,11 +61,4 @@ char *read_and_close(int fd, size_t *size)
     if (size)
         *size = status.st_size;
     return text;
-}
-
-char *read_file(const char *path, size_t *size)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    must(fd >= 0, path);
-    return read_and_close(fd, size);
 }

@@ -18,12 +18,11 @@ static inline void must(bool holds, const char *what)
 /* A path in a directory of this process's own. Both last until the process exits. */
 const char *scratch_path(const char *name);
 
-/* Writes text to scratch_path(name) and returns that path. */
+/* Each writes text to scratch_path(name) and returns that path. */
 const char *scratch_file(const char *name, const char *text);
+const char *scratch_executable(const char *name, const char *text);
 
-/* Each returns a whole regular file with a NUL after it, which the caller frees. size may be NULL.
- */
-char *read_file(const char *path, size_t *size);
+/* Returns a whole regular file with a NUL after it, which the caller frees. size may be NULL. */
 char *read_and_close(int fd, size_t *size);
 
 #endif

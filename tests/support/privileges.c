@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/check.h"
 #include "support/files.h"
 
 void as_ordinary_user(void)
@@ -47,6 +48,12 @@ bool can_open_perf_event(unsigned type, unsigned config, bool with_kernel)
     if (fd >= 0)
         close(fd);
     return fd >= 0;
+}
+
+void need_perf_event(bool with_kernel)
+{
+    if (!can_open_perf_event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, with_kernel))
+        skip_because("perf_event_open is refused or restricted here");
 }
 
 bool kernel_tells_thread_counts(void)

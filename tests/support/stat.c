@@ -5,20 +5,11 @@
 #include "support/check.h"
 #include "support/files.h"
 
-enum {
-    MAX_WORDS = 256
-};
-
 struct stat_run run_stat_prepared(void (*prepare)(void), const char *const words[])
 {
     const char *path = scratch_path("stat-result.json");
-    const char *argv[MAX_WORDS] = {RIDGE_COMMAND, "stat", "-o", path};
-    for (size_t count = 4; *words; count++) {
-        assert_true(count + 1 < MAX_WORDS);
-        argv[count] = *words++;
-    }
-
-    struct stat_run run = {.outcome = run_prepared(prepare, argv)};
+    struct command_line line = words_joined(WORDS(RIDGE_COMMAND, "stat", "-o", path), words);
+    struct stat_run run = {.outcome = run_prepared(prepare, line.words)};
     json_error_t error;
     run.result = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
     unlink(path);

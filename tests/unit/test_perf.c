@@ -14,15 +14,9 @@ static const struct perf_spec specs[] = {
     {EVENT_CPU_TIME, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, ORIGIN_KERNEL, false},
 };
 
-static void need_perf_event(void)
-{
-    if (!can_open_perf_event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY, false))
-        skip_because("perf_event_open is refused here");
-}
-
 static struct tally count_workers(char *threads, char *pages, bool attends)
 {
-    need_perf_event();
+    need_perf_event(false);
     if (!kernel_tells_thread_counts())
         skip_because("this kernel does not tell each thread's counts");
     struct source source = hardware_source;
@@ -101,7 +95,7 @@ TEST(a_counter_that_never_ran_is_not_zero)
 
 TEST(the_probe_notices_an_event_that_opens_and_counts_nothing)
 {
-    need_perf_event();
+    need_perf_event(false);
     assert_contains(perf_probe(&specs[1], true, &arena).reason, "counts nothing");
     assert_int_equal(perf_probe(&specs[3], true, &arena).origin, ORIGIN_KERNEL);
 }
